@@ -1,0 +1,89 @@
+import { describe } from './arguments.js';
+import type { Diagnostic } from './diagnostic.js';
+import type { Envelope } from './envelope.js';
+import type { Fields } from './fields.js';
+import type { Timestamp } from './timestamp.js';
+import type { Trace } from './trace.js';
+
+/** A record, or a line that is not klog. Both have the same properties, so `entry.severity` needs no narrowing. */
+export type KlogEntry = KlogRecord | TextEntry;
+
+/** What every entry says about its text and its place in the input. */
+export interface EntryBase {
+  /** The key=value pairs of a structured record; otherwise empty. */
+  readonly fields: Fields;
+  /** What a log collector put around the entry's first line. */
+  readonly envelope: Envelope | null;
+  /** What was damaged. Empty for well-formed input, collapsed input included. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** One-based line of the input on which the entry starts. */
+  readonly lineNumber: number;
+  /** Where it starts in the decoded input, in UTF-16 code units. */
+  readonly offset: number;
+  /** The entry's exact input, with envelopes and line ends. */
+  readonly raw: string;
+}
+
+/** One logging call. */
+export interface KlogRecord extends EntryBase {
+  readonly kind: 'record';
+  /** `key=value` inside a `'printf'` message is prose. `'json'` is `--logging-format=json`. */
+  readonly format: 'printf' | 'structured' | 'json' | (string & {});
+  readonly severity: Severity;
+  /** The `V(n)` level, which only the JSON format records. */
+  readonly verbosity: number | null;
+  readonly timestamp: Timestamp;
+  /** `null` in the JSON format. */
+  readonly pid: number | null;
+  readonly source: Source;
+  /** Unquoted and without fields when structured; the first line of a Trace block; no trailing blank lines. */
+  readonly message: string;
+  readonly trace: Trace | null;
+}
+
+/** One line that is not klog: part of a Go panic, another logger's output, a title, a blank. */
+export interface TextEntry extends EntryBase {
+  readonly kind: 'text';
+  /** A best guess, which may improve between versions. */
+  readonly format: 'blank' | 'go-panic' | 'trace-fragment' | 'unknown' | (string & {});
+  readonly severity: null;
+  readonly verbosity: null;
+  readonly timestamp: null;
+  readonly pid: null;
+  readonly source: null;
+  /** The line without its envelope or line end. */
+  readonly message: string;
+  readonly trace: null;
+}
+
+/** The header's first letter: `I`, `W`, `E` or `F`. */
+export type Severity = 'info' | 'warning' | 'error' | 'fatal';
+
+/** The call site. When unknown it is `???:1`, which is what klog itself writes. */
+export interface Source {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** Mildest first. */
+export const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error', 'fatal'];
+
+/** Narrows an entry to a record, as in `entries.filter(isRecord)`. */
+export function isRecord(entry: KlogEntry): entry is KlogRecord {
+  return entry.kind === 'record';
+}
+
+/** True for a record of this severity or worse. */
+export function isAtLeast(entry: KlogEntry, severity: Severity): boolean {
+  const least = severityRank(severity);
+  return entry.severity !== null && severityRank(entry.severity) >= least;
+}
+
+/** 0 for `'info'`, up to 3 for `'fatal'`. */
+export function severityRank(severity: Severity): number {
+  const rank = SEVERITIES.indexOf(severity);
+  if (rank < 0) {
+    throw new RangeError(`severity must be 'info', 'warning', 'error' or 'fatal', but got ${describe(severity)}.`);
+  }
+  return rank;
+}
