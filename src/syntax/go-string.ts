@@ -1,0 +1,85 @@
+import { BACKSLASH, QUOTE } from './characters.js';
+import { decodeUtf8 } from './unicode.js';
+
+/** The index of the quote that closes the string opened at `start`, or -1. */
+export function findClosingQuote(text: string, start: number, end: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0 && at < end; at = text.indexOf('"', at + 1)) {
+    let escapesStart = at;
+    while (text.charCodeAt(escapesStart - 1) === BACKSLASH) escapesStart--;
+    if ((at - escapesStart) % 2 === 0) return at;
+  }
+  return -1;
+}
+
+const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+  '\\': '\\',
+  '"': '"',
+  '/': '/',
+};
+const HEX = /^[\da-f]+$/i;
+const MAX_CODE_POINT = 0x10ffff;
+
+/** Decodes what stands between the quotes of a Go or JSON string; `null` if neither could have written it. */
+export function unescape(escaped: string): string | null {
+  if (escaped.includes('\n')) return null;
+  let decoded = '';
+  let at = 0;
+  for (let slash = escaped.indexOf('\\'); slash >= 0; slash = escaped.indexOf('\\', at)) {
+    decoded += escaped.slice(at, slash);
+    const letter = escaped.charAt(slash + 1);
+    const simple = SIMPLE_ESCAPES[letter];
+    if (simple !== undefined) {
+      decoded += simple;
+      at = slash + 2;
+    } else if (letter === 'x') {
+      // Each \xHH is one byte, and several may make up one character.
+      const bytes: number[] = [];
+      for (at = slash; escaped.startsWith('\\x', at); at += 4) bytes.push(hexValue(escaped, at + 2, 2));
+      if (bytes.includes(-1)) return null;
+      decoded += decodeUtf8(Uint8Array.from(bytes));
+    } else if (letter === 'u' || letter === 'U') {
+      const digits = letter === 'u' ? 4 : 8;
+      const codePoint = hexValue(escaped, slash + 2, digits);
+      if (codePoint < 0 || codePoint > MAX_CODE_POINT) return null;
+      decoded += String.fromCodePoint(codePoint);
+      at = slash + 2 + digits;
+    } else {
+      return null;
+    }
+  }
+  return at === 0 ? escaped : decoded + escaped.slice(at);
+}
+
+const LAST_ESCAPE = /\\(?:[xuU][\da-f]{0,7})?$/i;
+
+/** Decodes a string that lost its end, perhaps in the middle of an escape, which then stays as written. */
+export function unescapeCut(escaped: string): string | null {
+  const cut = LAST_ESCAPE.exec(escaped)?.[0] ?? '';
+  return unescape(escaped) ?? unescape(escaped.slice(0, escaped.length - cut.length))?.concat(cut) ?? null;
+}
+
+function hexValue(text: string, start: number, length: number): number {
+  const digits = text.slice(start, start + length);
+  return digits.length === length && HEX.test(digits) ? parseInt(digits, 16) : -1;
+}
+
+/** A decoded string, and the index after its closing quote. */
+export interface Quoted {
+  readonly value: string;
+  readonly end: number;
+}
+
+/** Reads the string that starts exactly at `start`. */
+export function scanQuoted(text: string, start: number, end: number): Quoted | null {
+  if (start >= end || text.charCodeAt(start) !== QUOTE) return null;
+  const close = findClosingQuote(text, start, end);
+  const value = close < 0 ? null : unescape(text.slice(start + 1, close));
+  return value === null ? null : { value, end: close + 1 };
+}

@@ -1,0 +1,29 @@
+import type { DatedTimestamp, UndatedTimestamp, WallClock } from '../model/timestamp.js';
+
+/** `epochMs` is that of the clock's whole second. */
+export function dated(
+  clock: WallClock,
+  year: number,
+  epochMs: number,
+  yearFrom: DatedTimestamp['yearFrom'],
+  zoneFrom: DatedTimestamp['zoneFrom'],
+): DatedTimestamp {
+  const { month, day, hour, minute, second, microsecond } = clock;
+  const epochMicros = epochMs * 1000 + microsecond;
+  return { year, month, day, hour, minute, second, microsecond, epochMicros, yearFrom, zoneFrom };
+}
+
+export function undated({ month, day, hour, minute, second, microsecond }: WallClock): UndatedTimestamp {
+  return {
+    year: null,
+    month,
+    day,
+    hour,
+    minute,
+    second,
+    microsecond,
+    epochMicros: null,
+    yearFrom: null,
+    zoneFrom: null,
+  };
+}
