@@ -1,0 +1,19 @@
+const NANOS_PER_SECOND = 1e9;
+
+/** Writes a duration as Go does: `850µs`, `1.5ms`, `3m3.07s`. */
+export function formatDuration(durationMs: number): string {
+  const nanos = Math.round(Math.abs(durationMs) * 1e6);
+  if (nanos === 0) return '0s';
+  const sign = durationMs < 0 ? '-' : '';
+  if (nanos < 1e3) return `${sign}${nanos}ns`;
+  if (nanos < 1e6) return `${sign}${decimal(nanos, 3)}µs`;
+  if (nanos < NANOS_PER_SECOND) return `${sign}${decimal(nanos, 6)}ms`;
+  const minutes = Math.floor(nanos / (60 * NANOS_PER_SECOND));
+  const hoursText = minutes >= 60 ? `${Math.floor(minutes / 60)}h` : '';
+  const minutesText = minutes > 0 ? `${minutes % 60}m` : '';
+  return `${sign}${hoursText}${minutesText}${decimal(nanos % (60 * NANOS_PER_SECOND), 9)}s`;
+}
+
+function decimal(value: number, places: number): string {
+  return (value / 10 ** places).toFixed(places).replace(/\.?0*$/, '');
+}

@@ -1,0 +1,53 @@
+import { scanPayload } from '../syntax/call.js';
+import { findForeignSign } from '../syntax/foreign.js';
+import { findHeader, nextHeaderCandidate, scanHeader } from '../syntax/header.js';
+import { scanTraceMarker } from '../syntax/trace-head.js';
+
+/** What a JSON record or a header in parts needs: a telling key, a needlessly escaped letter, or CRI's `P`. */
+const BUILDS_RECORD = /"(?:ts|log|Output)":|\\(?:u00|x|U000000)[67]| std(?:out|err) P/;
+/** A reader sees through these to what follows. */
+const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
+const IS_INDENTED = /^[ \t]/;
+/** A reader gives up on a record after this many lines that it does not take for the record's. */
+const MAX_GUARDED_LINES = 1000;
+
+/** Whether a reader could find a record in these later lines of a message. */
+export function holdsRecord(text: string): boolean {
+  return findHeader(text) >= 0 || BUILDS_RECORD.test(text);
+}
+
+/**
+ * Indents the later lines that would start a record, and those that would end this one first and
+ * so expose the rest. `null` if indenting cannot protect the message.
+ */
+export function indentForgeries(message: string): string | null {
+  const [first = '', ...later] = message.split('\n');
+  if (!later.some(holdsRecord)) return message;
+  const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;
+  const isPlain =
+    scanPayload(first, 0, firstEnd, true, null) === null && scanPayload(first, 0, firstEnd, false, null) === null;
+  if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_GUARDED_LINES) return null;
+  return [first, ...later.map((line) => (needsIndent(line) ? `\t${line}` : line))].join('\n');
+}
+
+function needsIndent(line: string): boolean {
+  if (findForeignSign(line.replace(/\r$/, '')) !== null) return true;
+  return !IS_INDENTED.test(line) && (holdsRecord(line) || STARTS_INVISIBLY.test(line));
+}
+
+/**
+ * A pid of seven digits has no padding to show that its line is intact, so a header that the line
+ * quotes would read as the next record of a collapsed log. A second space before its pid prevents that.
+ */
+export function padQuotedHeaders(body: string): string {
+  let padded = '';
+  let copiedTo = 0;
+  for (let at = nextHeaderCandidate(body, 0); at < body.length; at = nextHeaderCandidate(body, at + 1)) {
+    const header = scanHeader(body, at, body.length);
+    if (header === null || header.padding === 'kept') continue;
+    const clockEnd = body.indexOf('.', at) + '.000000'.length;
+    padded += `${body.slice(copiedTo, clockEnd)} `;
+    copiedTo = clockEnd;
+  }
+  return padded + body.slice(copiedTo);
+}

@@ -1,0 +1,71 @@
+import { SPACE } from '../syntax/characters.js';
+import {
+  MAX_CANDIDATE_LENGTH,
+  MAX_HEADER_LENGTH,
+  nextHeaderCandidate,
+  scanHeader,
+  type Header,
+} from '../syntax/header.js';
+
+/**
+ * Finds where the records of a line that lost its newlines begin. Collapsing also squeezes the
+ * padding of the pid, and that tells a record from a header that a message quotes.
+ */
+export class CollapsedCutter {
+  /** No cut lies before this index. `Infinity` once the line is known to be intact. */
+  searchedTo = 0;
+  private openHeader: Header | null = null;
+  private hasCut = false;
+  /** The result of the last search, which may lie in a later line, so that no text is searched twice. */
+  private candidate = -1;
+
+  constructor(private readonly isForced: boolean) {}
+
+  startLine(start: number): void {
+    this.searchedTo = start;
+    this.openHeader = null;
+    this.hasCut = false;
+  }
+
+  /** The text has changed: it has lost its first characters, or gained new last ones. */
+  rebase(droppedLength: number): void {
+    this.searchedTo = Math.max(0, this.searchedTo - droppedLength);
+    this.candidate = -1;
+  }
+
+  /** The index of the next record's header, or -1. `isWhole` says that the line ends at `end`. */
+  nextCut(text: string, end: number, isWhole: boolean): number {
+    while (this.searchedTo < end) {
+      if (this.candidate < this.searchedTo) this.candidate = nextHeaderCandidate(text, this.searchedTo);
+      const at = this.candidate;
+      if (at >= end) {
+        this.searchedTo = Math.max(this.searchedTo, end - MAX_CANDIDATE_LENGTH);
+        break;
+      }
+      const header = scanHeader(text, at, end);
+      const mayChange = header === null ? end - at < MAX_HEADER_LENGTH : header.bodyStart >= end;
+      if (mayChange && !isWhole) {
+        this.searchedTo = at;
+        break;
+      }
+      this.searchedTo = header?.bodyStart ?? at + 1;
+      if (header === null) continue;
+      if (this.openHeader === null) {
+        this.openHeader = header;
+        if (!this.isForced && header.padding === 'kept') this.searchedTo = Infinity;
+      } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header, this.openHeader)) {
+        this.openHeader = header;
+        this.hasCut = true;
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private startsRecord(header: Header, open: Header): boolean {
+    if (this.isForced) return true;
+    if (header.padding === 'kept') return false;
+    // A wide pid has no padding to lose, so until the line has proved to be collapsed, it must repeat.
+    return this.hasCut || header.pid === open.pid || (header.padding === 'lost' && open.padding === 'lost');
+  }
+}

@@ -1,0 +1,168 @@
+import { trimmedEnd } from '../syntax/characters.js';
+import { findForeignSign } from '../syntax/foreign.js';
+import type { Header } from '../syntax/header.js';
+import type { JsonRecord } from '../syntax/json-record.js';
+import {
+  enclosesHeaders,
+  isProvablyUnfinished,
+  probablyContinues,
+  provablyContinues,
+  readFirstLine,
+  readLaterLine,
+} from './continuation.js';
+import { Draft } from './draft.js';
+import { contentOf, type Line } from './line.js';
+import type { Settings } from './options.js';
+import { DraftQueue } from './queue.js';
+
+/** An open record closes after this many lines in a row that are blank or from other sources, which bounds memory. */
+export const MAX_IDLE_LINES = 1000;
+
+/** Decides which unwrapped lines make up each entry. Every source has its own open record. */
+export class Framer {
+  readonly queue: DraftQueue;
+  lineCount = 0;
+  private readonly openBySource = new Map<string, Draft>();
+  /** Most logs have one unnamed source, which is spared the map. */
+  private openUnnamed: Draft | null = null;
+  private latestRecord: Draft | null = null;
+  private panickingSource: string | null = null;
+
+  constructor(
+    private readonly settings: Settings,
+    emit: (draft: Draft) => void,
+  ) {
+    this.queue = new DraftQueue(emit);
+  }
+
+  /** `reserved` is the place in the queue that the line's first part took, if its collector cut it. */
+  addRecord(line: Line, header: Header, reserved: Draft | null): void {
+    const draft = this.startRecord(line, reserved);
+    draft.header = header;
+    draft.isCollapsed = this.settings.collapsed === 'auto' ? header.padding !== 'kept' : this.settings.collapsed;
+    readFirstLine(draft, header);
+    if (draft.expects === 'nothing' || draft.isTooLong || line.ending === 'space') return;
+    draft.status = 'open';
+    draft.lastLineCount = this.lineCount;
+    this.setOpen(line.source, draft);
+  }
+
+  addJsonRecord(line: Line, json: JsonRecord, reserved: Draft | null): void {
+    this.startRecord(line, reserved).json = json;
+  }
+
+  /** Adds a line that has no header: to its source's open record if it belongs there, else as text. */
+  addOther(line: Line, reserved: Draft | null): void {
+    const open = this.openOf(line.source);
+    if (open !== null && provablyContinues(open, line.text, line.start, line.end)) {
+      this.extend(open, line, reserved);
+    } else if (trimmedEnd(line.text, line.start, line.end) === line.start) {
+      const blank = this.addText(line, reserved);
+      if (open !== null) (open.blanks ??= []).push(blank);
+    } else if (open === null || !probablyContinues(open, line)) {
+      if (open !== null) this.close(open);
+      this.addStray(line, reserved);
+    } else if (this.settings.isStrict) {
+      // The record stays open only so that headers indented under it remain text.
+      open.expects = 'text';
+      open.blanks = null;
+      this.addText(line, reserved);
+    } else {
+      // Colour in the later lines of an uncoloured record is the message's own.
+      if (open.first.envelope?.formats.includes('color') !== true) Object.assign(line, line.colored);
+      this.extend(open, line, reserved);
+    }
+  }
+
+  addText(line: Line, reserved: Draft | null): Draft {
+    const draft = this.place(line, reserved);
+    const content = contentOf(line);
+    const kind = findForeignSign(content)?.kind;
+    if (kind !== undefined) this.panickingSource = kind === 'go-panic' ? line.source : null;
+    if (content.trim() === '') draft.textFormat = 'blank';
+    else if (kind === 'trace-fragment') draft.textFormat = kind;
+    else if (this.panickingSource === line.source) draft.textFormat = 'go-panic';
+    return draft;
+  }
+
+  /** Whether the source's open record would quote a header in this content. */
+  isQuoted(source: string, content: string): boolean {
+    const open = this.openOf(source);
+    return open !== null && enclosesHeaders(open, content);
+  }
+
+  isIdle(draft: Draft): boolean {
+    return this.lineCount - draft.lastLineCount >= MAX_IDLE_LINES;
+  }
+
+  close(draft: Draft): void {
+    draft.status = 'closed';
+    this.setOpen(draft.first.source, null);
+  }
+
+  closeUnlessUnfinished(draft: Draft): void {
+    if (!isProvablyUnfinished(draft)) this.close(draft);
+  }
+
+  private startRecord(line: Line, reserved: Draft | null): Draft {
+    const open = this.openOf(line.source);
+    if (open !== null) this.close(open);
+    if (this.panickingSource === line.source) this.panickingSource = null;
+    return (this.latestRecord = this.place(line, reserved));
+  }
+
+  /** Some tools put their prefix before a record's first line alone, but a Trace line's id proves where it belongs. */
+  private addStray(line: Line, reserved: Draft | null): void {
+    const latest = this.latestRecord;
+    const isItsTraceLine =
+      latest?.status === 'open' &&
+      latest.lastLineCount === this.lineCount - 1 &&
+      Boolean(latest.traceMarker) &&
+      provablyContinues(latest, line.text, line.start, line.end);
+    if (isItsTraceLine) this.extend(latest, line, reserved);
+    else this.addText(line, reserved);
+  }
+
+  private extend(record: Draft, line: Line, reserved: Draft | null): void {
+    const blanks = record.blanks ?? [];
+    const rawLength = blanks.reduce((sum, blank) => sum + blank.first.raw.length, record.rawLength + line.raw.length);
+    if (rawLength > this.settings.maxEntryLength || line.ending === 'limit' || reserved?.isTooLong === true) {
+      record.isTooLong = true;
+      this.close(record);
+      this.addText(line, reserved);
+      return;
+    }
+    record.laterLines ??= [];
+    for (const blank of blanks) {
+      blank.status = 'absorbed';
+      record.laterLines.push(blank.first);
+    }
+    if (reserved !== null) reserved.status = 'absorbed';
+    record.laterLines.push(line);
+    record.blanks = null;
+    record.rawLength = rawLength;
+    record.lastLineCount = this.lineCount;
+    readLaterLine(record, line);
+    if (record.expects === 'nothing' || line.ending === 'space') this.close(record);
+  }
+
+  private place(line: Line, reserved: Draft | null): Draft {
+    const draft = reserved ?? new Draft(line);
+    if (reserved === null) this.queue.add(draft);
+    draft.status = 'closed';
+    return draft;
+  }
+
+  private openOf(source: string): Draft | null {
+    const open = source === '' ? this.openUnnamed : (this.openBySource.get(source) ?? null);
+    if (open === null || this.lineCount - open.lastLineCount <= MAX_IDLE_LINES) return open;
+    this.close(open);
+    return null;
+  }
+
+  private setOpen(source: string, draft: Draft | null): void {
+    if (source === '') this.openUnnamed = draft;
+    else if (draft === null) this.openBySource.delete(source);
+    else this.openBySource.set(source, draft);
+  }
+}

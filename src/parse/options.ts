@@ -1,0 +1,84 @@
+import { checkNumber, describe } from '../model/arguments.js';
+import type { TimeSettings } from '../time/dater.js';
+import { parseZone } from '../time/zone.js';
+
+/** Overrules what the parser would otherwise read from the log or guess. */
+export interface ParseOptions {
+  /** Year of the first record. */
+  readonly year?: number | undefined;
+  /**
+   * Last resort for the year, such as the file's mtime (a number is epoch ms): the latest year that
+   * puts the first record no more than a day after it.
+   */
+  readonly referenceDate?: Date | number | undefined;
+  /** `'UTC'`, an offset such as `'+02:00'`, or an IANA name. Default: what the log shows, else UTC. */
+  readonly timeZone?: string | undefined;
+  /**
+   * `'auto'` (default) joins headerless lines to the printf record before them unless they look
+   * foreign. `'strict'` joins only what provably belongs: Trace lines and `key=<` blocks.
+   */
+  readonly multiline?: 'auto' | 'strict' | undefined;
+  /** Whether the log lost its newlines, so that a header in mid-line starts a record. Default: `'auto'`. */
+  readonly collapsed?: 'auto' | boolean | undefined;
+  /** Longest entry in UTF-16 code units; the excess follows as text entries. Default: 16,777,216. */
+  readonly maxEntryLength?: number | undefined;
+}
+
+/** The options, checked and with their defaults. */
+export interface Settings extends TimeSettings {
+  readonly isStrict: boolean;
+  readonly collapsed: 'auto' | boolean;
+  readonly maxEntryLength: number;
+}
+
+const DEFAULT_MAX_ENTRY_LENGTH = 2 ** 24;
+/** Half of the longest string that V8 can hold, which leaves room for a chunk beside the entry. */
+const HIGHEST_MAX_ENTRY_LENGTH = 2 ** 28;
+const YEAR_10000_EPOCH_MS = 253_402_300_800_000;
+
+export function toSettings(options: ParseOptions | undefined = {}): Settings {
+  checkIsObject(options);
+  const {
+    year,
+    referenceDate,
+    timeZone,
+    multiline = 'auto',
+    collapsed = 'auto',
+    maxEntryLength = DEFAULT_MAX_ENTRY_LENGTH,
+  } = options;
+  const referenceEpochMs = referenceDate instanceof Date ? referenceDate.getTime() : referenceDate;
+  if (year !== undefined) {
+    checkNumber('year', year, 'a four-digit number such as 2026', (value) => isIntegerIn(value, 1000, 9999));
+  }
+  if (referenceEpochMs !== undefined) {
+    const isValid = (epochMs: number): boolean => epochMs >= 0 && epochMs < YEAR_10000_EPOCH_MS;
+    checkNumber('referenceDate', referenceEpochMs, 'a valid Date or epoch milliseconds, from 1970 to 9999', isValid);
+  }
+  checkChoice('multiline', multiline, ['auto', 'strict']);
+  checkChoice('collapsed', collapsed, ['auto', true, false]);
+  checkNumber('maxEntryLength', maxEntryLength, `a whole number from 1 to ${HIGHEST_MAX_ENTRY_LENGTH}`, (value) =>
+    isIntegerIn(value, 1, HIGHEST_MAX_ENTRY_LENGTH),
+  );
+  return {
+    year: year ?? null,
+    referenceEpochMs: referenceEpochMs ?? null,
+    zone: timeZone === undefined ? null : parseZone(timeZone),
+    isStrict: multiline === 'strict',
+    collapsed,
+    maxEntryLength,
+  };
+}
+
+function checkIsObject(options: unknown): void {
+  if (typeof options === 'object' && options !== null) return;
+  throw new TypeError(`options must be an object such as { year: 2026 }, or left out, but got ${describe(options)}.`);
+}
+
+function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
+  if (choices.includes(value)) return;
+  throw new RangeError(`${name} must be one of ${choices.map(describe).join(', ')}, but got ${describe(value)}.`);
+}
+
+function isIntegerIn(value: number, least: number, most: number): boolean {
+  return Number.isInteger(value) && value >= least && value <= most;
+}

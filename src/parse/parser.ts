@@ -1,0 +1,91 @@
+import type { KlogEntry } from '../model/entry.js';
+import { backfillTimes } from '../time/backfill.js';
+import { Dater } from '../time/dater.js';
+import { buildEntry } from './build.js';
+import { Decoder, type Chunk } from './decode.js';
+import { toSettings, type ParseOptions, type Settings } from './options.js';
+import { Router } from './route.js';
+import { Splitter } from './split.js';
+
+/** A parser that is fed by hand. Its functions need no `this`. */
+export interface KlogParser {
+  /** Returns the entries that this chunk completed. */
+  readonly push: (chunk: Chunk) => KlogEntry[];
+  /** For live tails: returns the entries that only wait to see whether another line continues them. */
+  readonly flush: () => KlogEntry[];
+  /** Returns everything still held. A later `push` throws. */
+  readonly end: () => KlogEntry[];
+}
+
+/**
+ * Parses a whole log into entries, ordered by where they start. Bad input never throws and
+ * nothing is dropped: each character is in exactly one entry's `raw`, so unless sources
+ * interleave, joining every `raw` gives back the decoded input. Bytes are UTF-8, or UTF-16
+ * after a byte order mark, which stays in `raw`.
+ *
+ * @example
+ * ```ts
+ * const [entry] = parseKlog('E0412 10:00:00.000100       1 mount.go:54] "Mount failed" tries=3\n');
+ * console.log(entry?.severity, entry?.message, entry?.fields); // error Mount failed { tries: 3 }
+ * ```
+ *
+ * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ */
+export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
+  const settings = toSettings(options);
+  const parser = createPipeline(settings);
+  const entries = parser.push(input);
+  for (const entry of parser.end()) entries.push(entry);
+  backfillTimes(entries, settings);
+  return entries;
+}
+
+/**
+ * The push parser behind {@link parseKlog} and {@link parseKlogStream}. Unless `flush` is called, it gives
+ * `parseKlog`'s entries however the input is cut, except that entries before the log's first
+ * evidence of its year or zone are dated from the options alone.
+ *
+ * @example
+ * ```ts
+ * const parser = createParser({ year: 2026 });
+ * const entries = [...parser.push('I0412 10:00:00.000100    '), ...parser.push('   1 main.go:3] up\n'), ...parser.end()];
+ * console.log(entries[0]?.message); // up
+ * ```
+ */
+export function createParser(options?: ParseOptions): KlogParser {
+  return createPipeline(toSettings(options));
+}
+
+function createPipeline(settings: Settings): KlogParser {
+  let entries: KlogEntry[] = [];
+  let hasEnded = false;
+  const dater = new Dater(settings);
+  const router = new Router(settings, (draft) => entries.push(buildEntry(draft, dater)));
+  const splitter = new Splitter(router, settings);
+  const decoder = new Decoder();
+
+  const takeEntries = (): KlogEntry[] => {
+    const taken = entries;
+    entries = [];
+    return taken;
+  };
+  return {
+    push(chunk) {
+      if (hasEnded) throw new Error('push was called after end. Create a new parser for more input.');
+      splitter.push(decoder.decode(chunk), false);
+      return takeEntries();
+    },
+    flush() {
+      router.flush();
+      return takeEntries();
+    },
+    end() {
+      if (!hasEnded) {
+        hasEnded = true;
+        splitter.push(decoder.end(), true);
+        router.end();
+      }
+      return takeEntries();
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Draft } from './draft.js';
+
+/** Hands drafts on in the order in which they started, each once it is closed. */
+export class DraftQueue {
+  private head: Draft | null = null;
+  private last: Draft | null = null;
+
+  constructor(private readonly emit: (draft: Draft) => void) {}
+
+  /** The open draft that holds the others back, after `release`. */
+  get oldest(): Draft | null {
+    return this.head;
+  }
+
+  add(draft: Draft): void {
+    if (this.last === null) this.head = draft;
+    else this.last.next = draft;
+    this.last = draft;
+  }
+
+  release(): void {
+    for (let draft = this.head; draft !== null && draft.status !== 'open'; draft = this.head) {
+      this.head = draft.next;
+      if (this.head === null) this.last = null;
+      // A draft that is still referred to must not keep every later one alive.
+      draft.next = null;
+      if (draft.status === 'closed') this.emit(draft);
+    }
+  }
+
+  /** Lets closed drafts overtake open ones. `close` is first offered each open draft. */
+  releaseOutOfOrder(close: (draft: Draft) => void): void {
+    let draft = this.head;
+    this.head = this.last = null;
+    while (draft !== null) {
+      const { next } = draft;
+      draft.next = null;
+      if (draft.status === 'open') close(draft);
+      if (draft.status === 'open') this.add(draft);
+      else if (draft.status === 'closed') this.emit(draft);
+      draft = next;
+    }
+  }
+}
