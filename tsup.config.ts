@@ -6,4 +6,6 @@ export default defineConfig({
   platform: 'neutral',
   dts: true,
   clean: true,
+  // Inlines the character codes, which the bundler would otherwise turn into variables.
+  minifySyntax: true,
 });

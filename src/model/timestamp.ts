@@ -45,6 +45,19 @@ export function isInRange({ month, day, hour, minute, second, microsecond }: Wal
   return isDate && isTime && microsecond >= 0 && microsecond < 1e6;
 }
 
+/** Reads a match whose groups run from the year to the second, and perhaps a fraction. */
+export function dateTimeOf([, year, month, day, hour, minute, second, fraction = '']: RegExpExecArray): DateTime {
+  return {
+    year: Number(year),
+    month: Number(month),
+    day: Number(day),
+    hour: Number(hour),
+    minute: Number(minute),
+    second: Number(second),
+    microsecond: Number(fraction.padEnd(6, '0').slice(0, 6)),
+  };
+}
+
 /** Whole seconds only. */
 export function msSinceMidnight(clock: WallClock): number {
   return ((clock.hour * 60 + clock.minute) * 60 + clock.second) * 1000;

@@ -10,7 +10,7 @@ import { scanTrace, type TraceBlock } from '../syntax/trace.js';
 import type { Dater } from '../time/dater.js';
 import { parsePreamble } from '../time/evidence.js';
 import { scanBody } from './body.js';
-import { joinContents, linesOf, type Draft } from './draft.js';
+import { joinLines, type Draft } from './draft.js';
 import { checkEncoding } from './encoding.js';
 import { contentOf } from './line.js';
 
@@ -28,11 +28,11 @@ function buildRecord(draft: Draft, header: Header, dater: Dater): KlogRecord {
   let message = payload?.message ?? first.text.slice(header.bodyStart, first.end);
   let diagnostics = payload?.diagnostics ?? NO_DIAGNOSTICS;
   if (laterLines !== null || draft.traceMarker !== null) {
-    const lines = linesOf(draft);
-    const text = joinContents(lines).slice(header.bodyStart - first.start);
+    const whole = joinLines(draft);
+    const text = whole.content.slice(header.bodyStart - first.start);
     ({ payload, trace, diagnostics } = scanBody(draft, text, null));
     message = trace?.firstLine ?? payload?.message ?? text;
-    raw = lines.map((line) => line.raw).join('');
+    raw = whole.raw;
   }
 
   const found = diagnose(draft, diagnostics);

@@ -7,12 +7,15 @@ import {
   type Header,
 } from '../syntax/header.js';
 
+/** Past the end of any string. Unlike `Infinity`, it keeps the positions that it meets small integers. */
+const NOWHERE = 0x3fffffff;
+
 /**
  * Finds where the records of a line that lost its newlines begin. Collapsing also squeezes the
  * padding of the pid, and that tells a record from a header that a message quotes.
  */
 export class CollapsedCutter {
-  /** No cut lies before this index. `Infinity` once the line is known to be intact. */
+  /** No cut lies before this index. `NOWHERE` once the line is known to be intact. */
   searchedTo = 0;
   private openHeader: Header | null = null;
   private hasCut = false;
@@ -21,15 +24,15 @@ export class CollapsedCutter {
 
   constructor(private readonly isForced: boolean) {}
 
-  startLine(start: number): void {
-    this.searchedTo = start;
+  startLine(start: number, mayBeCollapsed: boolean): void {
+    this.searchedTo = mayBeCollapsed ? start : NOWHERE;
     this.openHeader = null;
     this.hasCut = false;
   }
 
   /** The text has changed: it has lost its first characters, or gained new last ones. */
   rebase(droppedLength: number): void {
-    this.searchedTo = Math.max(0, this.searchedTo - droppedLength);
+    if (this.searchedTo !== NOWHERE) this.searchedTo = Math.max(0, this.searchedTo - droppedLength);
     this.candidate = -1;
   }
 
@@ -52,7 +55,7 @@ export class CollapsedCutter {
       if (header === null) continue;
       if (this.openHeader === null) {
         this.openHeader = header;
-        if (!this.isForced && header.padding === 'kept') this.searchedTo = Infinity;
+        if (!this.isForced && header.padding === 'kept') this.searchedTo = NOWHERE;
       } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header, this.openHeader)) {
         this.openHeader = header;
         this.hasCut = true;

@@ -8,34 +8,51 @@ import { contentOf, type Line } from './line.js';
 export type Expectation = 'nothing' | 'text' | 'trace' | 'block' | 'bracket';
 
 /** An entry whose lines are being gathered. */
-export class Draft {
-  header: Header | null = null;
-  json: JsonRecord | null = null;
+export interface Draft {
+  readonly first: Line;
+  header: Header | null;
+  json: JsonRecord | null;
   /** What the first line holds, if it is structured. */
-  payload: Payload | null = null;
-  textFormat: TextEntry['format'] = 'unknown';
-  traceMarker: string | null = null;
+  payload: Payload | null;
+  textFormat: TextEntry['format'];
+  traceMarker: string | null;
   /** Whether the record's own newlines may have become spaces. */
-  isCollapsed = false;
+  isCollapsed: boolean;
 
-  laterLines: Line[] | null = null;
+  laterLines: Line[] | null;
   /** Blank lines since its last line. They are entries of their own unless another line continues the record. */
-  blanks: Draft[] | null = null;
-  expects: Expectation = 'nothing';
-  openBrackets = 0;
+  blanks: Draft[] | null;
+  expects: Expectation;
+  openBrackets: number;
   rawLength: number;
   isTooLong: boolean;
   /** The framer's count of lines when this draft last got one. */
-  lastLineCount = 0;
+  lastLineCount: number;
 
   /** An open draft holds back those behind it. An absorbed one has become part of another. */
-  status: 'open' | 'closed' | 'absorbed' = 'closed';
-  next: Draft | null = null;
+  status: 'open' | 'closed' | 'absorbed';
+  next: Draft | null;
+}
 
-  constructor(readonly first: Line) {
-    this.rawLength = first.raw.length;
-    this.isTooLong = first.ending === 'limit';
-  }
+export function createDraft(first: Line): Draft {
+  return {
+    first,
+    header: null,
+    json: null,
+    payload: null,
+    textFormat: 'unknown',
+    traceMarker: null,
+    isCollapsed: false,
+    laterLines: null,
+    blanks: null,
+    expects: 'nothing',
+    openBrackets: 0,
+    rawLength: first.raw.length,
+    isTooLong: first.ending === 'limit',
+    lastLineCount: 0,
+    status: 'closed',
+    next: null,
+  };
 }
 
 export function linesOf(draft: Draft): Line[] {
@@ -48,8 +65,29 @@ export function lineBreaksOf(lines: readonly Line[]): (line: Line) => string {
   return (line) => (hasBareLf && line.ending === 'crlf' ? '\r\n' : '\n');
 }
 
-/** The record as klog wrote it, without envelopes. */
-export function joinContents(lines: readonly Line[]): string {
+/** An entry's input, and its content: the text as klog wrote it, without envelopes. */
+export function joinLines(draft: Draft): { readonly raw: string; readonly content: string } {
+  const { first, laterLines } = draft;
+  if (laterLines === null) return { raw: first.raw, content: contentOf(first) };
+  const last = laterLines[laterLines.length - 1] ?? first;
+  const start = first.offset - last.textOffset;
+  // Bare lines that follow each other in one chunk need no copy.
+  if (
+    start >= 0 &&
+    last.offset + last.raw.length === first.offset + draft.rawLength &&
+    isBare(first) &&
+    laterLines.every(isBare)
+  ) {
+    return { raw: last.text.slice(start, last.end + 1), content: last.text.slice(start, last.end) };
+  }
+  const lines = linesOf(draft);
   const breakAfter = lineBreaksOf(lines);
-  return lines.map((line, index) => contentOf(line) + (index < lines.length - 1 ? breakAfter(line) : '')).join('');
+  return {
+    raw: lines.map((line) => line.raw).join(''),
+    content: lines.map((line) => contentOf(line) + (line === last ? '' : breakAfter(line))).join(''),
+  };
+}
+
+function isBare(line: Line): boolean {
+  return line.ending === 'lf' && line.raw.length === line.end - line.start + 1;
 }

@@ -10,7 +10,7 @@ import {
   readFirstLine,
   readLaterLine,
 } from './continuation.js';
-import { Draft } from './draft.js';
+import { createDraft, type Draft } from './draft.js';
 import { contentOf, type Line } from './line.js';
 import type { Settings } from './options.js';
 import { DraftQueue } from './queue.js';
@@ -147,7 +147,7 @@ export class Framer {
   }
 
   private place(line: Line, reserved: Draft | null): Draft {
-    const draft = reserved ?? new Draft(line);
+    const draft = reserved ?? createDraft(line);
     if (reserved === null) this.queue.add(draft);
     draft.status = 'closed';
     return draft;

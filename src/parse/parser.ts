@@ -33,7 +33,7 @@ export interface KlogParser {
  */
 export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
   const settings = toSettings(options);
-  const parser = createPipeline(settings);
+  const parser = openPipeline(settings);
   const entries = parser.push(input);
   for (const entry of parser.end()) entries.push(entry);
   backfillTimes(entries, settings);
@@ -53,7 +53,18 @@ export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
  * ```
  */
 export function createParser(options?: ParseOptions): KlogParser {
-  return createPipeline(toSettings(options));
+  return openPipeline(toSettings(options));
+}
+
+/**
+ * V8 discards the code that it optimised for a class once the last instance has been collected, so
+ * each parse would start cold. This pipeline is never fed; it only keeps one instance of each stage alive.
+ */
+let idlePipeline: KlogParser | undefined;
+
+function openPipeline(settings: Settings): KlogParser {
+  idlePipeline ??= createPipeline(toSettings());
+  return createPipeline(settings);
 }
 
 function createPipeline(settings: Settings): KlogParser {

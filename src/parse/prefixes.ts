@@ -64,8 +64,11 @@ export class Prefixes {
     let longest: Prefix | null = null;
     for (const prefix of this.remembered) {
       if (prefix.outerSource !== outerSource) continue;
-      if (carries(content, prefix)) longest = prefix.shape.length > (longest?.shape.length ?? 0) ? prefix : longest;
-      else if (prefix.isDecoration && content.trim() !== '') this.forgetWhere((other) => other === prefix);
+      if (!carries(content, prefix)) {
+        if (prefix.isDecoration && content.trim() !== '') this.forgetWhere((other) => other === prefix);
+      } else if (longest === null || prefix.shape.length > longest.shape.length) {
+        longest = prefix;
+      }
     }
     return longest && toLayer(longest, content);
   }

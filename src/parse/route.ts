@@ -3,7 +3,7 @@ import { readLayer } from '../envelope/formats.js';
 import { BYTE_ORDER_MARK, ESCAPE, SPACE, UPPER_T } from '../syntax/characters.js';
 import { findHeader, scanHeader, type Header } from '../syntax/header.js';
 import { scanJsonRecord } from '../syntax/json-record.js';
-import { Draft } from './draft.js';
+import { createDraft, type Draft } from './draft.js';
 import { Framer } from './frame.js';
 import { contentOf, type Ending, type Line } from './line.js';
 import type { Settings } from './options.js';
@@ -142,7 +142,7 @@ export class Router implements LineSink {
       appendPart(whole.first, part);
       whole.rawLength += part.raw.length;
     } else if (isPartial) {
-      whole = new Draft(part);
+      whole = createDraft(part);
       whole.status = 'open';
       this.partials.set(part.source, whole);
       this.framer.queue.add(whole);

@@ -60,7 +60,7 @@ export class Splitter {
     if (!this.isStarted) {
       if (!isWhole && end - lineStart <= PADDING_COLUMN) return lineStart;
       this.isStarted = true;
-      cutter.startLine(this.mayBeCollapsed(text, lineStart, end) ? lineStart : Infinity);
+      cutter.startLine(lineStart, this.mayBeCollapsed(text, lineStart, end));
     }
     let start = lineStart;
     for (;;) {

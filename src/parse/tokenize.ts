@@ -3,7 +3,7 @@ import type { Mark, Token } from '../model/token.js';
 import { scanHeader } from '../syntax/header.js';
 import { scanJsonRecord } from '../syntax/json-record.js';
 import { scanBody } from './body.js';
-import { joinContents, linesOf, type Draft } from './draft.js';
+import { joinLines, linesOf, type Draft } from './draft.js';
 import { toSettings, type ParseOptions, type Settings } from './options.js';
 import { toInputMarks } from './positions.js';
 import { Router } from './route.js';
@@ -78,7 +78,7 @@ function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
 /** Marks all of an entry's content, in the input's positions. */
 function marksOf(draft: Draft): Mark[] {
   const lines = linesOf(draft);
-  const content = joinContents(lines);
+  const { content } = joinLines(draft);
   const marks: Mark[] = [];
   if (draft.header !== null) {
     const bodyStart = draft.header.bodyStart - draft.first.start;

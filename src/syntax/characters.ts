@@ -48,11 +48,16 @@ export function trimmedEnd(text: string, start: number, end: number): number {
   return at;
 }
 
-/** The number that two digits spell, or -1. */
+/** Where the run of digits that ends at `end` starts. */
+export function digitsStart(text: string, end: number): number {
+  let at = end;
+  while (isDigit(text.charCodeAt(at - 1))) at--;
+  return at;
+}
+
+/** The number that two digits spell. */
 export function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at);
-  const ones = text.charCodeAt(at + 1);
-  return isDigit(tens) && isDigit(ones) ? (tens - ZERO) * 10 + (ones - ZERO) : -1;
+  return (text.charCodeAt(at) - ZERO) * 10 + (text.charCodeAt(at + 1) - ZERO);
 }
 
 /** The number that a run of digits spells. */

@@ -76,9 +76,16 @@ export interface Quoted {
   readonly end: number;
 }
 
+const PLAIN_TEXT = /[^"\\\n]*/y;
+
 /** Reads the string that starts exactly at `start`. */
 export function scanQuoted(text: string, start: number, end: number): Quoted | null {
   if (start >= end || text.charCodeAt(start) !== QUOTE) return null;
+  PLAIN_TEXT.lastIndex = start + 1;
+  PLAIN_TEXT.test(text);
+  const plainEnd = PLAIN_TEXT.lastIndex;
+  if (plainEnd >= end) return null;
+  if (text.charCodeAt(plainEnd) === QUOTE) return { value: text.slice(start + 1, plainEnd), end: plainEnd + 1 };
   const close = findClosingQuote(text, start, end);
   const value = close < 0 ? null : unescape(text.slice(start + 1, close));
   return value === null ? null : { value, end: close + 1 };

@@ -1,19 +1,7 @@
 import type { Severity } from '../model/entry.js';
 import { isInRange, type WallClock } from '../model/timestamp.js';
 import type { Marks } from '../model/token.js';
-import {
-  CLOSE_BRACKET,
-  COLON,
-  digitsValue,
-  DOT,
-  ESCAPE,
-  isDigit,
-  LF,
-  skipDigits,
-  skipSpaces,
-  SPACE,
-  twoDigits,
-} from './characters.js';
+import { digitsStart, digitsValue, skipDigits, skipSpaces, SPACE, twoDigits } from './characters.js';
 
 /** `I0303 21:14:16.709255       1 options.go:220] ` */
 export interface Header extends WallClock {
@@ -31,9 +19,15 @@ export interface Header extends WallClock {
 export const PID_COLUMNS = 7;
 export const MAX_FILE_LENGTH = 255;
 export const MAX_LINE_DIGITS = 10;
-const MAX_PID_DIGITS = 20;
 const CLOCK_LENGTH = '21:14:16.709255'.length;
-const MIN_HEADER_LENGTH = 'I0303 21:14:16.709255 1 a:1]'.length;
+
+/**
+ * klog leaves the columns of pid 0 blank. A file name may hold spaces and colons, so it ends only at
+ * the first `:digits]` before a space, a colour code or the end of the line.
+ */
+const HEADER =
+  // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
+  /[IWEF]\d{4}(?:\d{4})? \d\d:\d\d:\d\d\.\d{6}(?: {1,20}\d{1,20} | {9}(?! ))[^\n]{1,255}?:\d{1,10}\](?=[ \x1b]|\r?(?:\n|$))/y;
 
 /** No header is longer, which bounds how far a reader must look ahead. */
 export const MAX_HEADER_LENGTH = 400;
@@ -42,10 +36,10 @@ export const MAX_HEADER_LENGTH = 400;
 const CANDIDATE = /[IWEF]\d{4}(?:\d{4})? \d\d:/g;
 export const MAX_CANDIDATE_LENGTH = 'I20240303 21:'.length;
 
-/** The index of the next place where a header may start, or `Infinity`. */
+/** The index of the next place where a header may start, or the text's length. */
 export function nextHeaderCandidate(text: string, from: number): number {
   CANDIDATE.lastIndex = from;
-  return CANDIDATE.exec(text)?.index ?? Infinity;
+  return CANDIDATE.exec(text)?.index ?? text.length;
 }
 
 /** The index of the first header anywhere in the text, or -1. */
@@ -56,35 +50,25 @@ export function findHeader(text: string): number {
   return -1;
 }
 
-/** Reads the header that starts exactly at `start`. */
+/** Reads the header that starts exactly at `start`. A pattern checks its shape; capturing its parts would cost twice as much. */
 export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
-  if (end - start < MIN_HEADER_LENGTH) return null;
-  const severity = severityOfLetter(text.charCodeAt(start));
+  const severity = start < end ? severityOfLetter(text.charCodeAt(start)) : null;
   if (severity === null) return null;
+  HEADER.lastIndex = start;
+  if (!HEADER.test(text) || HEADER.lastIndex > end) return null;
 
+  const bracket = HEADER.lastIndex - 1;
+  const lineStart = digitsStart(text, bracket);
   const hasYear = text.charCodeAt(start + 5) !== SPACE;
-  if (hasYear && skipDigits(text, start + 1, start + 5) < start + 5) return null;
   const clockStart = start + (hasYear ? 10 : 6);
   const clockEnd = clockStart + CLOCK_LENGTH;
-  if (!hasClockShape(text, clockStart)) return null;
-
-  let pidStart = skipSpaces(text, clockEnd, Math.min(end, clockEnd + MAX_PID_DIGITS));
-  let pidEnd = skipDigits(text, pidStart, Math.min(end, pidStart + MAX_PID_DIGITS));
-  let pid = 0;
-  if (pidEnd > pidStart && text.charCodeAt(pidEnd) === SPACE) {
-    pid = digitsValue(text, pidStart, pidEnd);
-  } else if (pidStart === clockEnd + PID_COLUMNS + 2) {
-    // klog leaves the columns of pid 0 blank.
+  let pidStart = skipSpaces(text, clockEnd + 1, end);
+  let pidEnd = skipDigits(text, pidStart, end);
+  const isPidBlank = text.charCodeAt(pidEnd) !== SPACE;
+  if (isPidBlank) {
     pidEnd = pidStart - 1;
     pidStart = pidEnd - 1;
-  } else {
-    return null;
   }
-
-  const fileStart = pidEnd + 1;
-  const colon = findLineNumberColon(text, fileStart, end);
-  if (colon < 0) return null;
-  const bracket = skipDigits(text, colon + 1, end);
 
   const header: Header = {
     severity,
@@ -94,10 +78,10 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
     hour: twoDigits(text, clockStart),
     minute: twoDigits(text, clockStart + 3),
     second: twoDigits(text, clockStart + 6),
-    microsecond: sixDigits(text, clockStart + 9),
-    pid,
-    file: text.slice(fileStart, colon),
-    line: digitsValue(text, colon + 1, bracket),
+    microsecond: digitsValue(text, clockStart + 9, clockEnd),
+    pid: isPidBlank ? 0 : digitsValue(text, pidStart, pidEnd),
+    file: text.slice(pidEnd + 1, lineStart - 1),
+    line: digitsValue(text, lineStart, bracket),
     padding: pidStart > clockEnd + 1 ? 'kept' : pidEnd - pidStart < PID_COLUMNS ? 'lost' : 'none',
     bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
   };
@@ -107,8 +91,8 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
     { kind: 'date', start: start + 1, end: clockStart - 1 },
     { kind: 'time', start: clockStart, end: clockEnd },
     { kind: 'pid', start: pidStart, end: pidEnd },
-    { kind: 'file', start: fileStart, end: colon },
-    { kind: 'line', start: colon + 1, end: bracket },
+    { kind: 'file', start: pidEnd + 1, end: lineStart - 1 },
+    { kind: 'line', start: lineStart, end: bracket },
   );
   return header;
 }
@@ -126,37 +110,4 @@ export function severityOfLetter(code: number): Severity | null {
     default:
       return null;
   }
-}
-
-function hasClockShape(text: string, start: number): boolean {
-  return (
-    text.charCodeAt(start - 1) === SPACE &&
-    text.charCodeAt(start + 2) === COLON &&
-    text.charCodeAt(start + 5) === COLON &&
-    text.charCodeAt(start + 8) === DOT &&
-    text.charCodeAt(start + CLOCK_LENGTH) === SPACE
-  );
-}
-
-function sixDigits(text: string, at: number): number {
-  const high = twoDigits(text, at);
-  const middle = twoDigits(text, at + 2);
-  const low = twoDigits(text, at + 4);
-  return (high | middle | low) < 0 ? -1 : high * 10_000 + middle * 100 + low;
-}
-
-/** A file name may hold spaces and colons, so it ends only at the first `:digits] `. Returns -1 if there is none. */
-function findLineNumberColon(text: string, fileStart: number, end: number): number {
-  const limit = Math.min(end - 2, fileStart + MAX_FILE_LENGTH + 1);
-  for (let at = fileStart + 1; at < limit; at++) {
-    const code = text.charCodeAt(at);
-    if (code === LF) break;
-    if (code !== COLON || !isDigit(text.charCodeAt(at + 1))) continue;
-    const bracket = skipDigits(text, at + 1, Math.min(end - 1, at + 1 + MAX_LINE_DIGITS));
-    if (text.charCodeAt(bracket) !== CLOSE_BRACKET) continue;
-    const next = bracket + 1 < end ? text.charCodeAt(bracket + 1) : SPACE;
-    // A colour code may close a coloured header.
-    if (next === SPACE || next === ESCAPE || next === LF) return at;
-  }
-  return -1;
 }

@@ -1,8 +1,8 @@
-import { parseDurationMs } from '../model/duration.js';
+import { scanDurationMs } from '../model/duration.js';
 import { NO_FIELDS } from '../model/fields.js';
 import type { Marks } from '../model/token.js';
 import type { TraceStep } from '../model/trace.js';
-import { CLOSE_BRACKET, digitsValue, isDigit, MINUS, OPEN_BRACKET, skipSpaces, SPACE } from './characters.js';
+import { CLOSE_BRACKET, digitsStart, digitsValue, MINUS, OPEN_BRACKET, skipSpaces, SPACE } from './characters.js';
 import { scanQuoted } from './go-string.js';
 import { findKeyColon, scanTraceFields } from './trace-fields.js';
 
@@ -25,7 +25,7 @@ const NO_STEPS: readonly TraceStep[] = /* @__PURE__ */ Object.freeze([]);
 const TIMING = /ms \(\d\d:\d\d:\d\d\.\d{3}\)/y;
 const TIMING_LENGTH = 'ms (04:55:47.285)'.length;
 const MAX_MS_DIGITS = 15;
-const BRACKETS = /\[([^\] \n]{1,40})\] \[([^\] \n]{1,40})\]/y;
+const BRACKETS = /\[[^\] \n]{1,40}\] \[[^\] \n]{1,40}\]/y;
 
 /** Reads `---"step" k:v 12ms (04:55:47.285)` or `["span" k:v 12ms (04:55:45.960)`, and any `]` after it. */
 export function scanNestedLine(text: string, lineStart: number, end: number, marks: Marks): TraceLine | null {
@@ -41,12 +41,11 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
   const digitsEnd = timingEnd - TIMING_LENGTH;
   TIMING.lastIndex = digitsEnd;
   if (digitsEnd <= name.end || !TIMING.test(text)) return null;
-  let digitsStart = digitsEnd;
-  while (isDigit(text.charCodeAt(digitsStart - 1))) digitsStart--;
-  if (digitsStart === digitsEnd || digitsEnd - digitsStart > MAX_MS_DIGITS) return null;
-  const magnitudeMs = digitsValue(text, digitsStart, digitsEnd);
+  const firstDigit = digitsStart(text, digitsEnd);
+  if (firstDigit === digitsEnd || digitsEnd - firstDigit > MAX_MS_DIGITS) return null;
+  const magnitudeMs = digitsValue(text, firstDigit, digitsEnd);
   // A step that ended before the span ahead of it is printed with a negative time.
-  const durationStart = text.charCodeAt(digitsStart - 1) === MINUS ? digitsStart - 1 : digitsStart;
+  const durationStart = text.charCodeAt(firstDigit - 1) === MINUS ? firstDigit - 1 : firstDigit;
   if (text.charCodeAt(durationStart - 1) !== SPACE) return null;
 
   const clockStart = digitsEnd + 'ms ('.length;
@@ -61,7 +60,7 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
     kind: isSpan ? 'span' : 'step',
     name: name.value,
     fields,
-    durationMs: durationStart < digitsStart ? 0 - magnitudeMs : magnitudeMs,
+    durationMs: durationStart < firstDigit ? 0 - magnitudeMs : magnitudeMs,
     clock: text.slice(clockStart, timingEnd - 1),
     steps: children ?? NO_STEPS,
   };
@@ -73,21 +72,19 @@ export function scanBracketedLine(text: string, lineStart: number, end: number, 
   const name = scanQuoted(text, lineStart, end);
   const start = name === null ? lineStart : name.end + 1;
   BRACKETS.lastIndex = start;
-  const match = BRACKETS.exec(text);
-  const bracketsEnd = BRACKETS.lastIndex;
-  if (match === null || bracketsEnd > end) return null;
-  const sinceStartMs = parseDurationMs(match[1]);
-  const sincePreviousMs = match[2] === match[1] ? sinceStartMs : parseDurationMs(match[2]);
+  if (!BRACKETS.test(text) || BRACKETS.lastIndex > end) return null;
+  const secondEnd = BRACKETS.lastIndex - 1;
+  const firstEnd = text.indexOf(']', start);
+  const secondStart = firstEnd + '] ['.length;
+  const sinceStartMs = scanDurationMs(text, start + 1, firstEnd);
+  const sincePreviousMs = scanDurationMs(text, secondStart, secondEnd);
   if (sinceStartMs === null || sincePreviousMs === null) return null;
-  if (marks !== null) {
-    const firstEnd = text.indexOf(']', start);
-    if (name !== null) marks.push({ kind: 'trace-name', start: lineStart, end: name.end });
-    marks.push(
-      { kind: 'duration', start: start + 1, end: firstEnd },
-      { kind: 'duration', start: firstEnd + 3, end: bracketsEnd - 1 },
-    );
-  }
-  return { sinceStartMs, sincePreviousMs, textStart: Math.min(end, bracketsEnd + 1) };
+  if (name !== null) marks?.push({ kind: 'trace-name', start: lineStart, end: name.end });
+  marks?.push(
+    { kind: 'duration', start: start + 1, end: firstEnd },
+    { kind: 'duration', start: secondStart, end: secondEnd },
+  );
+  return { sinceStartMs, sincePreviousMs, textStart: Math.min(end, secondEnd + '] '.length) };
 }
 
 /** Reads the unquoted text of a bracketed step. Its fields begin at the first ` key:` that no space follows. */

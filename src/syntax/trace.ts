@@ -16,6 +16,7 @@ export interface TraceBlock extends Diagnosed {
   exactTotalMs: number | null;
 }
 
+const END_LINE = /(?:"[^\n]*" )?\[\d[^\] \n]*\] \[[^\] \n]+\] END/y;
 // Lines of the 2017 form have no marker, only their brackets, which a quoted name may precede.
 const UNMARKED_LINE = /[\n ](?="[^"\n]*" \[\d[^\] \n]{0,40}\] \[\d)|\n(?=\[\d)|(?<!") (?=\[\d[^\] \n]{0,40}\] \[\d)/g;
 
@@ -59,7 +60,8 @@ export function scanTrace(body: string, marker: string, isCollapsed: boolean, ma
 
 /** Whether the line, after its marker, is the END line. */
 export function isTraceEnd(text: string, start: number, end: number): boolean {
-  return text.startsWith('] END', end - 5) && scanBracketedLine(text, start, end, null)?.textStart === end - 3;
+  END_LINE.lastIndex = start;
+  return END_LINE.test(text) && END_LINE.lastIndex === end;
 }
 
 /** A line without the marker belongs to the one before it, because a value may hold newlines. */

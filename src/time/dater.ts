@@ -1,9 +1,9 @@
 import { report, type Diagnosed } from '../model/diagnostic.js';
 import { MS_PER_DAY, type DatedTimestamp, type DateTime, type Timestamp, type WallClock } from '../model/timestamp.js';
 import { existsIn, nearestYear, utcDateTime, wallMs } from './calendar.js';
-import { parseCollectorTime, type CollectorTime } from './evidence.js';
+import { isInMinute, parseCollectorTime, type CollectorTime } from './evidence.js';
 import { dated, undated } from './timestamps.js';
-import { fixedZone, nearestRealOffsetMs, type Zone } from './zone.js';
+import { nearestRealOffsetMs, toEpochMs, type Zone } from './zone.js';
 
 /** What the caller said about the log's time. */
 export interface TimeSettings {
@@ -23,9 +23,10 @@ export class Dater {
   private zone: Zone;
   private zoneFrom: ZoneSource;
   private previousEpochMs = -Infinity;
+  private collected: CollectorTime | null = null;
 
   constructor(private readonly settings: TimeSettings) {
-    this.zone = settings.zone ?? fixedZone(0);
+    this.zone = settings.zone ?? 0;
     this.zoneFrom = settings.zone === null ? 'assumed' : 'option';
   }
 
@@ -34,12 +35,6 @@ export class Dater {
     if (this.settings.year !== null) return;
     this.neighbour = date;
     this.yearFrom = from;
-  }
-
-  learnOffset(offsetMs: number): void {
-    if (this.settings.zone !== null) return;
-    this.zone = fixedZone(offsetMs);
-    this.zoneFrom = 'envelope';
   }
 
   /** Dates a JSON record, which states its instant. */
@@ -56,7 +51,7 @@ export class Dater {
     traceStart: DateTime | null,
     found: Diagnosed,
   ): Timestamp {
-    const collected = envelopeTime === null ? null : parseCollectorTime(envelopeTime);
+    const collected = envelopeTime === null ? null : this.readCollectorTime(envelopeTime);
     const evidence = collected?.shown ?? traceStart;
     if (ownYear !== null) this.learnYear({ ...clock, year: ownYear }, 'record');
     else if (evidence !== null) this.learnYear(evidence, collected === null ? 'trace' : 'envelope');
@@ -71,8 +66,8 @@ export class Dater {
     }
 
     const localMs = wallMs(year, clock);
-    if (collected !== null) this.compareClocks(wallMs(nearestYear(clock, collected.shown), clock), collected);
-    const epochMs = localMs - this.zone(localMs, this.previousEpochMs);
+    if (collected !== null) this.learnZone(clock, collected);
+    const epochMs = toEpochMs(this.zone, localMs, this.previousEpochMs);
     const timestamp = dated(clock, year, epochMs, ownYear === null ? this.yearFrom : 'record', this.zoneFrom);
     if (ownYear === null) this.neighbour = timestamp;
     this.previousEpochMs = epochMs;
@@ -83,19 +78,29 @@ export class Dater {
   dateTraceStart(start: DateTime, record: Timestamp, durationMs: number): Timestamp {
     if (!existsIn(start.year, start)) return undated(start);
     const localMs = wallMs(start.year, start);
-    const isUtc = record.zoneFrom === 'record';
-    const offsetMs = isUtc
-      ? jsonOffsetMs(localMs, record, durationMs)
-      : this.zone(localMs, this.previousEpochMs - durationMs);
-    return dated(start, start.year, localMs - offsetMs, 'trace', record.zoneFrom ?? this.zoneFrom);
+    const epochMs =
+      record.zoneFrom === 'record'
+        ? localMs - jsonOffsetMs(localMs, record.epochMicros / 1000 - durationMs)
+        : toEpochMs(this.zone, localMs, this.previousEpochMs - durationMs);
+    return dated(start, start.year, epochMs, 'trace', record.zoneFrom ?? this.zoneFrom);
   }
 
-  private compareClocks(localMs: number, collected: CollectorTime): void {
+  /** Neighbouring lines are mostly collected in the same minute, so each minute is read once. */
+  private readCollectorTime(text: string): CollectorTime | null {
+    if (this.collected === null || !isInMinute(text, this.collected)) this.collected = parseCollectorTime(text);
+    return this.collected;
+  }
+
+  /** A header is in local time and a collector's time is absolute, so the gap between them is the zone. */
+  private learnZone(clock: WallClock, collected: CollectorTime): void {
+    const localMs = wallMs(nearestYear(clock, collected.shown), clock);
     const offsetMs = nearestRealOffsetMs(localMs - collected.epochMs);
     if (offsetMs === null) return;
     // In a named zone, this decides which of a repeated hour the record is in.
     this.previousEpochMs = localMs - offsetMs;
-    if (this.zoneFrom !== 'envelope' || this.zone(localMs, 0) !== offsetMs) this.learnOffset(offsetMs);
+    if (this.settings.zone !== null) return;
+    this.zone = offsetMs;
+    this.zoneFrom = 'envelope';
   }
 
   private yearOf(clock: WallClock): number | null {
@@ -109,7 +114,7 @@ export class Dater {
   private latestYearUpTo(limitEpochMs: number, clock: WallClock): number {
     for (let year = utcDateTime(limitEpochMs).year + 1; ; year--) {
       const localMs = wallMs(year, clock);
-      if (existsIn(year, clock) && localMs - this.zone(localMs, -Infinity) <= limitEpochMs) return year;
+      if (existsIn(year, clock) && toEpochMs(this.zone, localMs, -Infinity) <= limitEpochMs) return year;
     }
   }
 }
@@ -125,6 +130,6 @@ function checkYear(year: number, clock: WallClock, stated: DateTime, found: Diag
 }
 
 /** A JSON record's time is in UTC while its Trace prints local time, so the gap between the two is the zone. */
-function jsonOffsetMs(localMs: number, record: Timestamp, durationMs: number): number {
-  return nearestRealOffsetMs(localMs - ((record.epochMicros ?? NaN) / 1000 - durationMs)) ?? 0;
+function jsonOffsetMs(localMs: number, epochMs: number): number {
+  return nearestRealOffsetMs(localMs - epochMs) ?? 0;
 }

@@ -2,11 +2,8 @@ import { describe } from '../model/arguments.js';
 import { MS_PER_DAY } from '../model/timestamp.js';
 import { epochDay } from './calendar.js';
 
-/**
- * How far a zone is ahead of UTC when its clocks show `wallMs`. A time that a clock change repeats
- * is taken as the first one, unless that would be well before `notBeforeEpochMs`.
- */
-export type Zone = (wallMs: number, notBeforeEpochMs: number) => number;
+/** A fixed offset from UTC in milliseconds, or a zone whose clocks change. */
+export type Zone = number | ((wallMs: number, notBeforeEpochMs: number) => number);
 
 const MS_PER_MINUTE = 60_000;
 const QUARTER_HOUR_MS = 15 * MS_PER_MINUTE;
@@ -16,8 +13,12 @@ const OFFSET = /^([-+])([01]\d|2[0-3])(?::?([0-5]\d))?$/;
 /** Offsets that zones use beside the whole hours from -12 to +14, in hours. */
 const PART_HOUR_OFFSETS = [-9.5, -4.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.5, 8.75, 9.5, 10.5, 12.75, 13.75];
 
-export function fixedZone(offsetMs: number): Zone {
-  return () => offsetMs;
+/**
+ * The instant at which the zone's clocks show `wallMs`. A time that a clock change repeats is taken
+ * as the first one, unless that would be well before `notBeforeEpochMs`.
+ */
+export function toEpochMs(zone: Zone, wallMs: number, notBeforeEpochMs: number): number {
+  return wallMs - (typeof zone === 'number' ? zone : zone(wallMs, notBeforeEpochMs));
 }
 
 /** Reads `Z`, `+02:00`, `+0200` or `+02`. */
@@ -42,7 +43,7 @@ export function parseZone(name: unknown): Zone {
   const problem = `timeZone must be 'UTC', an offset such as '+02:00' or an IANA name such as 'Europe/Berlin', but got ${describe(name)}.`;
   if (typeof name !== 'string') throw new TypeError(problem);
   const offsetMs = name === 'UTC' ? 0 : parseOffsetMs(name);
-  if (offsetMs !== null) return fixedZone(offsetMs);
+  if (offsetMs !== null) return offsetMs;
   const units = {
     year: 'numeric',
     month: 'numeric',
