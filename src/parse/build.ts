@@ -50,7 +50,7 @@ function buildRecord(draft: Draft, header: Header, dater: Dater): KlogRecord {
     verbosity: null,
     timestamp,
     pid: header.pid,
-    source: { file: header.file, line: header.line },
+    source: header.source,
     message,
     fields: payload?.fields ?? NO_FIELDS,
     trace: trace && buildTrace(trace, timestamp, dater),

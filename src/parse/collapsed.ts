@@ -18,6 +18,7 @@ export class CollapsedCutter {
   /** No cut lies before this index. `NOWHERE` once the line is known to be intact. */
   searchedTo = 0;
   private openHeader: Header | null = null;
+  private openHeaderStart = -1;
   private hasCut = false;
   /** The result of the last search, which may lie in a later line, so that no text is searched twice. */
   private candidate = -1;
@@ -33,7 +34,12 @@ export class CollapsedCutter {
   /** The text has changed: it has lost its first characters, or gained new last ones. */
   rebase(droppedLength: number): void {
     if (this.searchedTo !== NOWHERE) this.searchedTo = Math.max(0, this.searchedTo - droppedLength);
-    this.candidate = -1;
+    this.candidate = this.openHeaderStart = -1;
+  }
+
+  /** The latest header that was found, if it starts at this index. */
+  headerAt(start: number): Header | null {
+    return start === this.openHeaderStart ? this.openHeader : null;
   }
 
   /** The index of the next record's header, or -1. `isWhole` says that the line ends at `end`. */
@@ -58,6 +64,7 @@ export class CollapsedCutter {
         if (!this.isForced && header.padding === 'kept') this.searchedTo = NOWHERE;
       } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header, this.openHeader)) {
         this.openHeader = header;
+        this.openHeaderStart = at;
         this.hasCut = true;
         return at;
       }

@@ -18,6 +18,8 @@ import { DraftQueue } from './queue.js';
 /** An open record closes after this many lines in a row that are blank or from other sources, which bounds memory. */
 export const MAX_IDLE_LINES = 1000;
 
+const NO_DRAFTS: readonly Draft[] = [];
+
 /** Decides which unwrapped lines make up each entry. Every source has its own open record. */
 export class Framer {
   readonly queue: DraftQueue;
@@ -51,12 +53,18 @@ export class Framer {
     this.startRecord(line, reserved).json = json;
   }
 
-  /** Adds a line that has no header: to its source's open record if it belongs there, else as text. */
+  /** Adds the line to its source's open record if it is one of that record's Trace lines or block lines. */
+  addIfProven(line: Line, reserved: Draft | null): boolean {
+    const open = this.openOf(line.source);
+    const isProven = open !== null && provablyContinues(open, line.text, line.start, line.end);
+    if (isProven) this.extend(open, line, reserved);
+    return isProven;
+  }
+
+  /** Adds any other line: to its source's open record if it seems to belong there, else as text. */
   addOther(line: Line, reserved: Draft | null): void {
     const open = this.openOf(line.source);
-    if (open !== null && provablyContinues(open, line.text, line.start, line.end)) {
-      this.extend(open, line, reserved);
-    } else if (trimmedEnd(line.text, line.start, line.end) === line.start) {
+    if (trimmedEnd(line.text, line.start, line.end) === line.start) {
       const blank = this.addText(line, reserved);
       if (open !== null) (open.blanks ??= []).push(blank);
     } else if (open === null || !probablyContinues(open, line)) {
@@ -124,8 +132,8 @@ export class Framer {
   }
 
   private extend(record: Draft, line: Line, reserved: Draft | null): void {
-    const blanks = record.blanks ?? [];
-    const rawLength = blanks.reduce((sum, blank) => sum + blank.first.raw.length, record.rawLength + line.raw.length);
+    let rawLength = record.rawLength + line.raw.length;
+    for (const blank of record.blanks ?? NO_DRAFTS) rawLength += blank.rawLength;
     if (rawLength > this.settings.maxEntryLength || line.ending === 'limit' || reserved?.isTooLong === true) {
       record.isTooLong = true;
       this.close(record);
@@ -133,7 +141,7 @@ export class Framer {
       return;
     }
     record.laterLines ??= [];
-    for (const blank of blanks) {
+    for (const blank of record.blanks ?? NO_DRAFTS) {
       blank.status = 'absorbed';
       record.laterLines.push(blank.first);
     }

@@ -1,4 +1,5 @@
 import type { Envelope } from '../model/envelope.js';
+import type { Header } from '../syntax/header.js';
 
 /**
  * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,
@@ -26,6 +27,8 @@ export interface Line {
   /** Where `text` starts in the input, unless it was put together from `pieces`. */
   readonly textOffset: number;
   pieces: Piece[] | null;
+  /** The header at `start`, if the splitter has already had to read it. */
+  readonly header: Header | null;
   envelope: Envelope | null;
   /** Names the source: equal for lines that one writer sent through the same envelopes. */
   source: string;

@@ -1,6 +1,6 @@
 import { skipColors } from '../envelope/color.js';
 import { readLayer } from '../envelope/formats.js';
-import { BYTE_ORDER_MARK, ESCAPE, SPACE, UPPER_T } from '../syntax/characters.js';
+import { BYTE_ORDER_MARK, ESCAPE, SPACE } from '../syntax/characters.js';
 import { findHeader, scanHeader, type Header } from '../syntax/header.js';
 import { scanJsonRecord } from '../syntax/json-record.js';
 import { createDraft, type Draft } from './draft.js';
@@ -61,8 +61,8 @@ export class Router implements LineSink {
     let hasPrefix = line.envelope?.formats.includes('prefix') ?? false;
     for (let depth = 0; ; depth++) {
       if (line.start < line.end && line.text.charCodeAt(line.start) === BYTE_ORDER_MARK) line.start++;
-      if (this.routeRecord(line, hasPrefix, reserved)) return;
-      if (depth === MAX_LAYERS || this.isTraceLine(line)) break;
+      if (this.framer.addIfProven(line, reserved) || this.routeRecord(line, hasPrefix, reserved)) return;
+      if (depth === MAX_LAYERS) break;
 
       const content = contentOf(line);
       let layer = readLayer(content);
@@ -88,7 +88,7 @@ export class Router implements LineSink {
   }
 
   private routeRecord(line: Line, hasPrefix: boolean, reserved: Draft | null): boolean {
-    const header = scanHeader(line.text, line.start, line.end);
+    const header = line.header ?? scanHeader(line.text, line.start, line.end);
     if (header !== null) {
       this.isUnderPaddedHeader = header.padding === 'kept';
       if (line.ending === 'none') this.trimLostNewline(line, header);
@@ -100,11 +100,6 @@ export class Router implements LineSink {
     }
     if (!hasPrefix) this.prefixes.forgetDecorations(line.source);
     return true;
-  }
-
-  /** Spares the commonest headerless line the search for envelopes. */
-  private isTraceLine(line: Line): boolean {
-    return line.text.charCodeAt(line.start) === UPPER_T && this.framer.isQuoted(line.source, contentOf(line));
   }
 
   /** In a collapsed line, what precedes the first header was a line of its own. */

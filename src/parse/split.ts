@@ -1,5 +1,5 @@
 import { CR, SPACE } from '../syntax/characters.js';
-import { MAX_HEADER_LENGTH, severityOfLetter } from '../syntax/header.js';
+import { MAX_HEADER_LENGTH, severityOfLetter, type Header } from '../syntax/header.js';
 import { CollapsedCutter } from './collapsed.js';
 import type { Ending, Line } from './line.js';
 import type { Settings } from './options.js';
@@ -64,12 +64,14 @@ export class Splitter {
     }
     let start = lineStart;
     for (;;) {
+      const partStart = start;
+      const header = cutter.headerAt(start);
       const cut = cutter.nextCut(text, end, isWhole);
       const certainEnd = cut >= 0 ? cut : isWhole ? rawEnd : Math.min(end, cutter.searchedTo);
       while (this.held.length + certainEnd - start > this.settings.maxEntryLength)
         start = this.emitOverlong(text, start, end);
       if (cut < 0) return start;
-      this.emit(text, start, cut - 1, cut, 'space');
+      this.emit(text, start, cut - 1, cut, 'space', start === partStart ? header : null);
       start = cut;
     }
   }
@@ -101,7 +103,14 @@ export class Splitter {
     this.cutter.rebase(tailStart);
   }
 
-  private emit(text: string, start: number, end: number, rawEnd: number, ending: Ending): void {
+  private emit(
+    text: string,
+    start: number,
+    end: number,
+    rawEnd: number,
+    ending: Ending,
+    header: Header | null = null,
+  ): void {
     if (this.held !== '') {
       const whole = this.held + text.slice(start, rawEnd);
       this.held = '';
@@ -122,6 +131,7 @@ export class Splitter {
       end,
       textOffset,
       pieces: null,
+      header,
       envelope: null,
       source: '',
       colored: null,

@@ -1,7 +1,8 @@
-import type { Severity } from '../model/entry.js';
+import type { Severity, Source } from '../model/entry.js';
 import { isInRange, type WallClock } from '../model/timestamp.js';
 import type { Marks } from '../model/token.js';
 import { digitsStart, digitsValue, skipDigits, skipSpaces, SPACE, twoDigits } from './characters.js';
+import { readSource } from './recent.js';
 
 /** `I0303 21:14:16.709255       1 options.go:220] ` */
 export interface Header extends WallClock {
@@ -9,8 +10,7 @@ export interface Header extends WallClock {
   /** Only C++ glog writes it. */
   readonly year: number | null;
   readonly pid: number;
-  readonly file: string;
-  readonly line: number;
+  readonly source: Source;
   /** klog pads the pid to seven columns, so a wider pid has `'none'` to lose. */
   readonly padding: 'kept' | 'lost' | 'none';
   readonly bodyStart: number;
@@ -33,13 +33,13 @@ const HEADER =
 export const MAX_HEADER_LENGTH = 400;
 
 /** Finds where a header may start; only `scanHeader` can say that one does. */
-const CANDIDATE = /[IWEF]\d{4}(?:\d{4})? \d\d:/g;
+const CANDIDATE = /[IWEF](?=\d\d\d\d(?: |\d{4} )\d\d:)/g;
 export const MAX_CANDIDATE_LENGTH = 'I20240303 21:'.length;
 
 /** The index of the next place where a header may start, or the text's length. */
 export function nextHeaderCandidate(text: string, from: number): number {
   CANDIDATE.lastIndex = from;
-  return CANDIDATE.exec(text)?.index ?? text.length;
+  return CANDIDATE.test(text) ? CANDIDATE.lastIndex - 1 : text.length;
 }
 
 /** The index of the first header anywhere in the text, or -1. */
@@ -80,8 +80,7 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
     second: twoDigits(text, clockStart + 6),
     microsecond: digitsValue(text, clockStart + 9, clockEnd),
     pid: isPidBlank ? 0 : digitsValue(text, pidStart, pidEnd),
-    file: text.slice(pidEnd + 1, lineStart - 1),
-    line: digitsValue(text, lineStart, bracket),
+    source: readSource(text, pidEnd + 1, lineStart - 1, digitsValue(text, lineStart, bracket)),
     padding: pidStart > clockEnd + 1 ? 'kept' : pidEnd - pidStart < PID_COLUMNS ? 'lost' : 'none',
     bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
   };

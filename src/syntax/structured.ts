@@ -4,7 +4,7 @@ import { scanBlock, scanCollapsedBlock } from './block.js';
 import { CR, EQUALS, LESS_THAN, LF, QUOTE, SPACE, trimmedEnd } from './characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from './go-string.js';
 import { opensCompound, readScalar, scanCompound } from './json-value.js';
-import { readKey } from './keys.js';
+import { readKey } from './recent.js';
 import { addField, createPayload, reportUnterminated, type Payload } from './payload.js';
 import { findBalancedEnd, findNextPair } from './unquoted.js';
 

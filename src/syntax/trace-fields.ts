@@ -2,7 +2,7 @@ import { NO_FIELDS, setField } from '../model/fields.js';
 import type { Marks } from '../model/token.js';
 import type { TraceFields } from '../model/trace.js';
 import { COLON, DOT, isDigit, MINUS } from './characters.js';
-import { readKey } from './keys.js';
+import { readKey } from './recent.js';
 
 /** Reads `key:value,key:value`. Go escapes nothing, so a value runs until a comma is followed by a plausible key. */
 export function scanTraceFields(text: string, start: number, end: number, marks: Marks): TraceFields {

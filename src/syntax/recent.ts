@@ -1,0 +1,31 @@
+import { detachString } from '../model/detach.js';
+import type { Source } from '../model/entry.js';
+
+// Logs repeat their keys and call sites. These two small tables hand out the same value again; a miss only costs time.
+const SLOT_COUNT = 2048;
+const MAX_NAME_LENGTH = 64;
+
+let names: (string | undefined)[] | undefined;
+let sources: (Source | undefined)[] | undefined;
+
+/** Equals `text.slice(start, end)`. Engines look a string up only the first time that it names a property. */
+export function readKey(text: string, start: number, end: number): string {
+  const key = text.slice(start, end);
+  if (key === '' || key.length > MAX_NAME_LENGTH) return key;
+  names ??= new Array<string | undefined>(SLOT_COUNT).fill(undefined);
+  const sample = text.charCodeAt(start) * 961 + text.charCodeAt((start + end) >> 1) * 31 + text.charCodeAt(end - 1);
+  const slot = (sample * 7 + key.length) & (SLOT_COUNT - 1);
+  const recent = names[slot];
+  return recent === key ? recent : (names[slot] = detachString(key));
+}
+
+/** The call site whose file name stands in the text. Records share it, so it is frozen. */
+export function readSource(text: string, fileStart: number, fileEnd: number, line: number): Source {
+  sources ??= new Array<Source | undefined>(SLOT_COUNT).fill(undefined);
+  const fileLength = fileEnd - fileStart;
+  const slot = (line * 31 + fileLength) & (SLOT_COUNT - 1);
+  const recent = sources[slot];
+  if (recent?.line === line && recent.file.length === fileLength && text.startsWith(recent.file, fileStart))
+    return recent;
+  return (sources[slot] = Object.freeze({ file: detachString(text.slice(fileStart, fileEnd)), line }));
+}
