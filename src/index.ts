@@ -25,3 +25,16 @@ export type { Trace, TraceFields, TraceStep } from './model/trace.js';
 export { elapsedMs } from './time/elapsed.js';
 
 export { formatKlog, type RecordInit } from './format/record.js';
+
+export { combine, filter, mapResult, onRecords, select } from './reducers/combinators.js';
+export { count, countBy, countBySeverity, type Count } from './reducers/counts.js';
+export { distribution, type Distribution } from './reducers/distribution.js';
+export { groupBy } from './reducers/group.js';
+export { take, topBy } from './reducers/keep.js';
+export { comparePatterns, patterns, type Pattern } from './reducers/patterns.js';
+export { defineReducer, type Reducer, type ReducerState, type ResultOf } from './reducers/reducer.js';
+export { run, runAsync } from './reducers/run.js';
+export { summary, type Summary } from './reducers/summary.js';
+export { timeRange, type TimeRange } from './reducers/time-range.js';
+export { groupByTime } from './reducers/time-windows.js';
+export type { Key } from './reducers/tree.js';

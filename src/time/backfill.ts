@@ -3,7 +3,7 @@ import type { KlogEntry, KlogRecord } from '../model/entry.js';
 import type { DatedTimestamp, Timestamp } from '../model/timestamp.js';
 import { wallMs } from './calendar.js';
 import { Dater, type TimeSettings } from './dater.js';
-import { dated } from './timestamps.js';
+import { dated, offsetMsOf } from './timestamps.js';
 
 /** A whole log can apply its first evidence of the year and the zone to the records before it. Replaces them in `entries`. */
 export function backfillTimes(entries: KlogEntry[], settings: TimeSettings): void {
@@ -41,7 +41,7 @@ function backfillZone(entries: KlogEntry[]): void {
   const first = entries.findIndex(({ envelope, timestamp }) => envelope !== null && timestamp?.zoneFrom === 'envelope');
   const evidence = entries[first]?.timestamp;
   if (!isDated(evidence)) return;
-  const offsetMs = wallMs(evidence.year, evidence) - Math.round((evidence.epochMicros - evidence.microsecond) / 1000);
+  const offsetMs = offsetMsOf(evidence);
   for (let index = 0; index < first; index++) {
     const entry = entries[index];
     if (entry?.timestamp?.zoneFrom === 'assumed') entries[index] = recordInZone(entry as KlogRecord, offsetMs);

@@ -1,4 +1,5 @@
 import type { DatedTimestamp, UndatedTimestamp, WallClock } from '../model/timestamp.js';
+import { wallMs } from './calendar.js';
 
 /** `epochMs` is that of the clock's whole second. */
 export function dated(
@@ -26,4 +27,9 @@ export function undated({ month, day, hour, minute, second, microsecond }: WallC
     yearFrom: null,
     zoneFrom: null,
   };
+}
+
+/** How far the timestamp's wall clock is ahead of UTC. */
+export function offsetMsOf(time: DatedTimestamp): number {
+  return wallMs(time.year, time) - Math.round((time.epochMicros - time.microsecond) / 1e6) * 1000;
 }

@@ -1,0 +1,19 @@
+import { emptyTree, entriesOf, update, type Tree } from './tree.js';
+
+/** A list that grows without being copied, as a tree keyed by position. */
+export interface List<Item> {
+  readonly length: number;
+  readonly items: Tree<Item>;
+}
+
+export function emptyList<Item>(): List<Item> {
+  return { length: 0, items: emptyTree() };
+}
+
+export function append<Item>({ length, items }: List<Item>, item: Item, isOwned: boolean): List<Item> {
+  return { length: length + 1, items: update(items, length, () => item, isOwned) };
+}
+
+export function toArray<Item>(list: List<Item>): Item[] {
+  return entriesOf(list.items).map(([, item]) => item);
+}
