@@ -1,0 +1,11 @@
+/**
+ * Findings from kube-apiserver's own wording, from 1.21 to 1.34, in text and JSON. Built on the public API alone.
+ *
+ * @module klog-parser/apiserver
+ */
+
+export { inventory } from './inventory.js';
+export { slowRequest, slowRequests, type SlowRequest } from './slow-requests.js';
+export { stalls, type Stall } from './stalls.js';
+export { startups } from './startups.js';
+export { webhookFailure, webhookFailures, type WebhookFailure } from './webhooks.js';

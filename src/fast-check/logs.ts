@@ -1,0 +1,42 @@
+import * as fc from 'fast-check';
+import { klogRecord } from './records.js';
+
+const FOREIGN_LINES = [
+  '{"level":"warn","ts":"2024-04-12T10:20:00Z","msg":"retrying"}',
+  'time="2024-04-12T10:20:02Z" level=warning msg="cache is stale"',
+  '2024/04/12 10:20:04 http: TLS handshake error',
+  'panic: runtime error: index out of range',
+  'Trace[41]: [641ms] [641ms] END',
+  '==> kubelet <==',
+  '',
+];
+
+/**
+ * A whole log. `damaged` mixes in foreign lines, truncation and collapsed whitespace.
+ *
+ * @example
+ * ```ts
+ * const joinRaw = (log: string) => parseKlog(log).map(({ raw }) => raw).join('');
+ * fc.assert(fc.property(klogText({ damaged: true }), (log) => joinRaw(log) === log));
+ * ```
+ */
+export function klogText(options?: { readonly damaged?: boolean | undefined }): fc.Arbitrary<string> {
+  const intact = klogRecord().map(({ raw }) => raw);
+  const part = options?.damaged === true ? fc.oneof({ arbitrary: intact, weight: 3 }, ...damagedParts(intact)) : intact;
+  return fc.array(part).map((parts) => parts.join(''));
+}
+
+function damagedParts(intact: fc.Arbitrary<string>): fc.Arbitrary<string>[] {
+  // Cutting between code points keeps the log valid Unicode.
+  const cut = fc.tuple(intact, fc.nat()).map(([raw, seed]) => {
+    const characters = Array.from(raw);
+    const at = seed % characters.length;
+    return [characters.slice(0, at).join(''), characters.slice(at).join('')] as const;
+  });
+  return [
+    fc.constantFrom(...FOREIGN_LINES).map((line) => `${line}\n`),
+    cut.map(([head]) => `${head}\n`),
+    cut.map(([, tail]) => tail),
+    intact.map((raw) => raw.replace(/[ \t\r\n]+/g, ' ')),
+  ];
+}
