@@ -1,4 +1,4 @@
-import type { Diagnosed } from '../model/diagnostic.js';
+import type { Diagnosed, Diagnostic } from '../model/diagnostic.js';
 import type { KlogEntry, KlogRecord } from '../model/entry.js';
 import type { DatedTimestamp, Timestamp } from '../model/timestamp.js';
 import { wallMs } from './calendar.js';
@@ -32,7 +32,11 @@ function backfillYear(entries: KlogEntry[], settings: TimeSettings): void {
 function redate(entries: KlogEntry[], index: number, dater: Dater): void {
   const entry = entries[index];
   if (entry?.kind !== 'record' || (entry.trace !== null && entry.timestamp.year === null)) return;
-  const found: Diagnosed = { diagnostics: entry.diagnostics };
+  const found: Diagnosed = {
+    diagnostics: entry.diagnostics.some(isAboutDate)
+      ? entry.diagnostics.filter((old) => !isAboutDate(old))
+      : entry.diagnostics,
+  };
   const timestamp = dater.dateHeader(entry.timestamp, null, null, null, found);
   entries[index] = { ...entry, timestamp, diagnostics: found.diagnostics };
 }
@@ -57,4 +61,8 @@ function recordInZone(record: KlogRecord, offsetMs: number): KlogRecord {
 
 function isDated(timestamp: Timestamp | null | undefined): timestamp is DatedTimestamp {
   return typeof timestamp?.year === 'number';
+}
+
+function isAboutDate({ code }: Diagnostic): boolean {
+  return code === 'invalid-date';
 }
