@@ -18,7 +18,7 @@ export function formatTrace(trace: Trace): string {
   const total = formatDuration(trace.durationMs);
   const lines = isNested ? nestedLines(trace, pad(start.year, 4)) : bracketedLines(trace, pad(start.year, 4));
   const marker = id === null ? '' : `Trace[${id}]: `;
-  const text = [...lines, `[${total}] [${total}] END`].map((line) => marker + line).join('\n');
+  const text = [...lines, `[${total}] [${total}] END`].map((line) => marker + guard(line)).join('\n');
   return id === null ? `Trace ${text}` : text;
 }
 
@@ -46,17 +46,17 @@ function bracketedLines({ id, name, fields, start, durationMs, steps }: Trace, y
   let sinceStartMs = 0;
   const stepLines = steps.map((step) => {
     sinceStartMs += step.durationMs;
-    return `[${formatDuration(sinceStartMs)}] [${formatDuration(step.durationMs)}] ${guard(step.name)}${formatFields(step.fields)}`;
+    return `[${formatDuration(sinceStartMs)}] [${formatDuration(step.durationMs)}] ${step.name}${formatFields(step.fields)}`;
   });
   return [`${quote(name)}${formatFields(fields)} ${timing}:`, ...stepLines];
 }
 
 function formatFields(fields: TraceFields): string {
   const pairs = Object.entries(fields).flatMap(([key, value]) => (value === undefined ? [] : `${key}:${value}`));
-  return pairs.length === 0 ? '' : ` ${guard(pairs.join(','))}`;
+  return pairs.length === 0 ? '' : ` ${pairs.join(',')}`;
 }
 
-/** Go writes this text unescaped. Where its later lines could forge a record or end the block, its newlines are spelled out. */
+/** Go writes values unescaped. Where a value's later lines could forge a record or end the block, its newlines are spelled out. */
 function guard(text: string): string {
   const later = text.slice(text.indexOf('\n') + 1 || text.length);
   return holdsRecord(later) || later.includes('] END') ? text.replaceAll('\n', '\\n') : text;

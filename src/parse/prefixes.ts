@@ -54,7 +54,7 @@ export class Prefixes {
     return toLayer(prefix, content);
   }
 
-  /** Call for each record that has no prefix. */
+  /** A record that starts without the source's decoration ends it. */
   forgetDecorations(outerSource: string): void {
     if (this.remembered.length > 0)
       this.forgetWhere((prefix) => prefix.isDecoration && prefix.outerSource === outerSource);

@@ -38,7 +38,7 @@ export class Router implements LineSink {
     framer.queue.release();
     for (let oldest = framer.queue.oldest; oldest !== null && framer.isIdle(oldest); oldest = framer.queue.oldest) {
       if (oldest.header === null) this.finishPartial(oldest);
-      else framer.close(oldest);
+      if (oldest.status === 'open') framer.close(oldest);
       framer.queue.release();
     }
   }
@@ -58,21 +58,19 @@ export class Router implements LineSink {
   }
 
   private route(line: Line, reserved: Draft | null): void {
-    let hasPrefix = line.envelope?.formats.includes('prefix') ?? false;
     for (let depth = 0; ; depth++) {
       if (line.start < line.end && line.text.charCodeAt(line.start) === BYTE_ORDER_MARK) line.start++;
-      if (this.framer.addIfProven(line, reserved) || this.routeRecord(line, hasPrefix, reserved)) return;
+      if (this.framer.addIfProven(line, reserved) || this.routeRecord(line, reserved)) return;
       if (depth === MAX_LAYERS) break;
 
       const content = contentOf(line);
       let layer = readLayer(content);
       if (layer === null && line.ending === 'space' && line.pieces === null && this.routeTitle(line, content)) return;
-      if (layer === null && !hasPrefix) {
+      if (layer === null && line.envelope?.formats.at(-1) !== 'prefix') {
         const { source } = line;
         layer = this.prefixes.read(content, source, (writer, rest) =>
           this.framer.isQuoted(innerSource(source, writer), rest),
         );
-        hasPrefix = true;
       }
       // Tokens can be traced back through one rewriting of a line, but not two.
       if (layer === null || (layer.unescaped !== undefined && line.pieces !== null)) break;
@@ -87,7 +85,7 @@ export class Router implements LineSink {
     this.framer.addOther(line, reserved);
   }
 
-  private routeRecord(line: Line, hasPrefix: boolean, reserved: Draft | null): boolean {
+  private routeRecord(line: Line, reserved: Draft | null): boolean {
     const header = line.header ?? scanHeader(line.text, line.start, line.end);
     if (header !== null) {
       this.isUnderPaddedHeader = header.padding === 'kept';
@@ -98,7 +96,7 @@ export class Router implements LineSink {
       if (json === null) return false;
       this.framer.addJsonRecord(line, json, reserved);
     }
-    if (!hasPrefix) this.prefixes.forgetDecorations(line.source);
+    this.prefixes.forgetDecorations(line.source);
     return true;
   }
 

@@ -16,8 +16,7 @@ export interface WebStreamLike {
 
 /** Any kind of source, behind one interface. */
 export interface ChunkReader {
-  /** `null` at the end. */
-  read(): Promise<Chunk | null>;
+  read(): Promise<IteratorResult<Chunk, unknown>>;
   /** `isReading` says that a `read` has not settled yet. */
   cancel(isReading: boolean): Promise<void>;
 }
@@ -52,7 +51,7 @@ function openWebStream(stream: WebStreamLike): ChunkReader {
       try {
         const { done, value = '' } = await reader.read();
         isOver = done;
-        return done ? null : value;
+        return done ? { done, value } : { value };
       } finally {
         if (isOver) reader.releaseLock();
       }
@@ -68,10 +67,7 @@ function openWebStream(stream: WebStreamLike): ChunkReader {
 function openIterable(source: Iterable<Chunk> | AsyncIterable<Chunk>): ChunkReader {
   const iterator = Symbol.asyncIterator in source ? source[Symbol.asyncIterator]() : source[Symbol.iterator]();
   return {
-    async read() {
-      const result = await iterator.next();
-      return result.done === true ? null : result.value;
-    },
+    read: async () => iterator.next(),
     async cancel(isReading) {
       const returned = Promise.resolve(iterator.return?.());
       if (!isReading) {

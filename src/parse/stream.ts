@@ -1,6 +1,5 @@
 import { checkNumber } from '../model/arguments.js';
 import type { KlogEntry } from '../model/entry.js';
-import type { Chunk } from './decode.js';
 import type { ParseOptions } from './options.js';
 import { createParser, type KlogParser } from './parser.js';
 import { checkSource, openSource, type ChunkReader, type ChunkSource } from './source.js';
@@ -51,7 +50,7 @@ class EntryIterator implements AsyncIterableIterator<KlogEntry> {
   private index = 0;
   private reader: ChunkReader | null = null;
   /** A read that outlasted `flushAfterMs`, or that is being waited for. */
-  private reading: Promise<Chunk | null> | null = null;
+  private reading: ReturnType<ChunkReader['read']> | null = null;
   private refilling: Promise<void> | null = null;
   private isOver = false;
   /** Thrown once the entries before it have been yielded. */
@@ -115,12 +114,12 @@ class EntryIterator implements AsyncIterableIterator<KlogEntry> {
       if (!this.isOver) this.batch = this.parser.flush();
       return;
     }
-    const chunk = await reading;
+    const read = await reading;
     this.reading = null;
     if (this.isOver) return;
     try {
-      this.batch = chunk === null ? this.parser.end() : this.parser.push(chunk);
-      this.isOver = chunk === null;
+      this.batch = read.done === true ? this.parser.end() : this.parser.push(read.value);
+      this.isOver = read.done === true;
     } catch (error) {
       await this.open().cancel(false);
       throw error;

@@ -75,7 +75,8 @@ function updateNode<Value>(original: Tree<Value>, key: Key, change: Change<Value
       node.children.splice(index + 1, 0, right);
     }
   } else if (index > 0 && node.keys[index - 1] === key) {
-    node.values[index - 1] = change(false, node.values[index - 1]);
+    const old = node.values[index - 1] as Value;
+    node.values[index - 1] = change(false, old);
   } else {
     node.values.splice(index, 0, change(true, undefined));
     // Adding zero turns -0, which JSON does not keep, into 0.

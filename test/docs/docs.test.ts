@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import * as apiserver from '../../src/apiserver/index.js';
+import * as core from '../../src/index.js';
+import { compile } from './compile.js';
+
+const filesIn = (folder, ending) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(ending) && !name.startsWith('api/'))
+    .map((name) => join(folder, name));
+const PAGES = ['README.md', ...filesIn('docs', '.md')];
+
+/** Each TypeScript block, with the output that is shown under it, if any. */
+function blocksOf(path, text = readFileSync(path, 'utf8')) {
+  return [...text.matchAll(/```ts\n([^]*?)```\n(?:\n```text\n([^]*?)```)?/g)].map(([, code, output], index) => ({
+    name: `${path} ${index + 1}`,
+    code,
+    output,
+  }));
+}
+
+// Examples in comments leave out their imports and the log that they read.
+const PRELUDE = `
+  import * as fc from 'fast-check';
+  import { ${Object.keys(core)} } from 'klog-parser';
+  import { ${Object.keys(apiserver)} } from 'klog-parser/apiserver';
+  import { klogRecord, klogText } from 'klog-parser/fast-check';
+  declare const text: string, otherText: string;
+`;
+const pageBlocks = PAGES.flatMap((path) => blocksOf(path));
+const commentBlocks = filesIn('src', '.ts').flatMap((path) =>
+  blocksOf(path, readFileSync(path, 'utf8').replace(/^ \* ?/gm, '')),
+);
+
+test('the examples, the type tests and all code in the docs compile against the built package', () => {
+  const sources = [
+    ...pageBlocks.map(({ name, code }) => [name, code]),
+    ...commentBlocks.map(({ name, code }) => [name, PRELUDE + code]),
+  ];
+  expect(Math.min(pageBlocks.length, commentBlocks.length)).toBeGreaterThan(10);
+  expect(compile([...filesIn('examples', '.ts'), 'test/docs/inference.ts'], Object.fromEntries(sources))).toEqual([]);
+});
+
+test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page shows', async ({ code, output }) => {
+  const { default: ts } = await import('typescript');
+  const input = ts.transpile(code, { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ESNext });
+  const env = { ...process.env, FORCE_COLOR: undefined };
+  expect(spawnSync(process.execPath, ['--input-type=module'], { input, env, encoding: 'utf8' })).toMatchObject({
+    stdout: output,
+    stderr: '',
+  });
+});
+
+test.each(PAGES)('%s links only to files that exist', (path) => {
+  const targets = [...readFileSync(path, 'utf8').matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g)].map(([, target]) =>
+    join(dirname(path), target),
+  );
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+});
+
+test.each(['index', 'apiserver', 'fast-check'])('the declarations of %s match their snapshot', async (name) => {
+  const declarations = readFileSync(`dist/${name}.d.ts`, 'utf8').replace(/^ *\/\*\*[^]*?\*\/\n/gm, '');
+  await expect(declarations).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
+});

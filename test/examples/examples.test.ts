@@ -1,0 +1,153 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, describe, expect, test } from 'vitest';
+import { fixture, HEADER } from '../helpers.js';
+
+const SICK = 'test/fixtures/captures/kube-apiserver-1.34-v2.log';
+const QUIET = 'test/fixtures/captures/kube-apiserver-1.34-v0.log';
+const HOSTILE = `E${HEADER.slice(1)}Trace[1]: "<script>\\x1b[J\\u009b" url:"/><b>& (12-Apr-2024 09:59:59.000) (total time: 900ms):\n`;
+
+const folder = mkdtempSync(join(tmpdir(), 'klog-examples-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function saved(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+const command = (name, args) => ['--import', 'tsx', `examples/${name}.ts`, ...args];
+const environment = (extra = {}) => ({ ...process.env, NO_COLOR: undefined, FORCE_COLOR: undefined, ...extra });
+const example = (name, args, input = '', extra = {}) =>
+  spawnSync(process.execPath, command(name, args), {
+    input,
+    encoding: 'utf8',
+    env: environment(extra),
+    maxBuffer: 1e8,
+  });
+
+describe('triage', () => {
+  const report = example('triage', [SICK]).stdout;
+
+  test('says what stalled, why, who was hit and which webhooks rejected requests', () => {
+    expect(report).toMatch(
+      /Stalled for 6\.2 s in 5 episodes.*\n {2}05:40:22 {2}1\.5 s {2}cause: etcd, 10 slow requests\n +hit: dashboard/,
+    );
+    expect(report).toContain('closed-mutate.example.com REJECTED 3 requests: connection-refused');
+  });
+
+  test('prints what the README shows', () => {
+    const [, shown] = /```text\n(\d+ records[^`]*)```/.exec(readFileSync('README.md', 'utf8'));
+    for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
+  });
+
+  test('reads gzip, from a file or standard input', () => {
+    const zipped = gzipSync(readFileSync(SICK));
+    expect(example('triage', [saved('sick.gz', zipped)]).stdout).toBe(report);
+    expect(example('triage', [], zipped).stdout).toContain('Stalled for 6.2 s');
+  });
+
+  test('dates a log that has no year by its mtime, and says so', () => {
+    const path = saved('undated.log', `${HEADER}m\n`);
+    utimesSync(path, new Date('2021-05-01'), new Date('2021-05-01'));
+    expect(example('triage', [path])).toMatchObject({
+      stdout: expect.stringContaining('2021-04-12'),
+      stderr: expect.stringContaining('mtime'),
+    });
+  });
+
+  test.each([
+    ['a missing file', () => 'missing.log', /ENOENT/],
+    ['a cut archive', () => saved('cut.gz', gzipSync(readFileSync(SICK)).subarray(0, 3000)), /unexpected end/],
+    ['a file with no records', () => saved('notes.txt', 'hello\n'), /No klog records/],
+  ])('fails in one line on %s', (_, path, reason) => {
+    const { status, stderr } = example('triage', [path()]);
+    expect([status, stderr.trimEnd().split('\n').at(-1)]).toEqual([1, expect.stringMatching(reason)]);
+  });
+});
+
+test('ndjson writes one object for each entry', () => {
+  const rows = example('ndjson', [SICK])
+    .stdout.trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect([rows.length, rows.filter(({ trace }) => trace).length]).toEqual([994, 29]);
+  expect(rows[0]).toMatchObject({
+    time: expect.stringMatching(/^2026-12-25T05:40:00\.\d{6}Z$/),
+    severity: 'info',
+    lineNumber: 1,
+  });
+});
+
+test.each(['ndjson', 'follow'])('%s ends quietly when its reader does', async (name) => {
+  const child = spawn(
+    process.execPath,
+    command(name, [saved('long.log', fixture('captures/kube-apiserver-1.34-v2.log').repeat(5))]),
+  );
+  const errors = child.stderr.toArray();
+  await once(child.stdout, 'data');
+  child.stdout.destroy();
+  expect([await once(child, 'exit'), await errors]).toEqual([[0, null], []]);
+});
+
+test('compare lists what only the bad run logged', () => {
+  const [onlyBad] = example('compare', [QUIET, SICK]).stdout.split('\n\n');
+  expect(onlyBad).toMatch(/^Only in the bad run:\n +\d+ {2}error/);
+  expect(onlyBad).toMatch(/info +trace\.go {2}Trace "Update"/);
+});
+
+describe('follow', () => {
+  test('colours tokens', () => {
+    expect(example('follow', [], `${HEADER}"m" port=1\n`, { FORCE_COLOR: '1' }).stdout).toContain(
+      '\x1b[36mport\x1b[0m',
+    );
+  });
+
+  test('prints what is added to a file', async () => {
+    const path = saved('live.log', `${HEADER}first\n`);
+    const child = spawn(process.execPath, command('follow', [path]), { env: environment() });
+    try {
+      expect(String(await once(child.stdout, 'data'))).toBe(`${HEADER}first\n`);
+      appendFileSync(path, `${HEADER}second\n`);
+      expect(String(await once(child.stdout, 'data'))).toBe(`${HEADER}second\n`);
+    } finally {
+      child.kill();
+    }
+  });
+});
+
+test('parallel merges the files into what one pass gives', () => {
+  const [heading, ...rows] = example('parallel', [
+    SICK,
+    QUIET,
+    saved('copy.gz', gzipSync(readFileSync(SICK))),
+  ]).stdout.split('\n');
+  const joined = [SICK, QUIET, SICK].map((path) => readFileSync(path, 'utf8')).join('');
+  expect(heading).toBe('2242 records in 3 logs');
+  expect(rows).toEqual(example('parallel', [], joined).stdout.split('\n').slice(1));
+});
+
+describe('picture', () => {
+  test('draws what the README shows', () => {
+    const { stdout } = example('picture', [SICK]);
+    expect(stdout).toContain('Slowest trace: 1.5 s, cause etcd');
+    expect(stdout).toBe(readFileSync('docs/picture.svg', 'utf8'));
+  });
+
+  test('escapes log text', () => {
+    const { stdout } = example('picture', [], HOSTILE);
+    expect(stdout).toContain('&#60;script&#62;\\u001b');
+    expect(stdout).not.toMatch(/<script|<b>|NaN/);
+  });
+});
+
+test.each(['triage', 'ndjson', 'follow', 'parallel', 'picture'])(
+  '%s writes no control character from the log',
+  (name) => {
+    const { stdout, status } = example(name, [], `${HOSTILE}E${HEADER.slice(1)}raw \x1b[J \u009b \u202e\n`);
+    expect([status, /(?!\n)[\p{Cc}\u202e]/u.test(stdout), stdout.length > 0]).toEqual([0, false, true]);
+  },
+);

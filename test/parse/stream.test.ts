@@ -1,0 +1,95 @@
+import { createInterface } from 'node:readline';
+import { PassThrough, Readable } from 'node:stream';
+import { afterEach, expect, test, vi } from 'vitest';
+import { parseKlogStream } from '../../src/index.js';
+import { HEADER } from '../helpers.js';
+
+const CHUNKS = [`${HEADER}a\n${HEADER.slice(0, 9)}`, Buffer.from(`${HEADER.slice(9)}b\n`)];
+
+async function collect(entries, seen = []) {
+  for await (const { message } of entries) seen.push(message);
+  return seen;
+}
+
+afterEach(() => vi.useRealTimers());
+
+test.each([
+  ['an array', () => CHUNKS],
+  [
+    'an async generator',
+    async function* () {
+      yield* CHUNKS;
+    },
+  ],
+  ['a Node stream', () => Readable.from(CHUNKS)],
+  ['a Web stream', () => new Blob(CHUNKS).stream()],
+])('reads %s', async (_, open) => expect(await collect(parseKlogStream(open()))).toEqual(['a', 'b']));
+
+test('yields the held entries before the error of a source that fails', async () => {
+  async function* failing() {
+    yield `${HEADER}a\n${HEADER}cut`;
+    throw new Error('reset');
+  }
+  const seen = [];
+  await expect(collect(parseKlogStream(failing()), seen)).rejects.toThrow('reset');
+  expect(seen).toEqual(['a', 'cut']);
+});
+
+test('leaving the loop cancels a Web stream and unlocks it', async () => {
+  const cancel = vi.fn();
+  const stream = new ReadableStream({ pull: (controller) => controller.enqueue(`${HEADER}"m"\n`), cancel });
+  for await (const entry of parseKlogStream(stream)) if (entry.message === 'm') break;
+  expect([cancel.mock.calls.length, stream.locked]).toEqual([1, false]);
+});
+
+test('flushAfterMs yields a waiting record, and leaving then destroys the silent source', async () => {
+  const source = new PassThrough();
+  source.write(`${HEADER}live\n`);
+  for await (const entry of parseKlogStream(source, { flushAfterMs: 1 })) {
+    expect(entry.message).toBe('live');
+    break;
+  }
+  expect(source.destroyed).toBe(true);
+});
+
+test('flushAfterMs loses no chunk that arrives after a flush, and leaves no timer', async () => {
+  vi.useFakeTimers();
+  async function* slow() {
+    yield `${HEADER}a\n`;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    yield `late\n${HEADER}b\n`;
+  }
+  const seen = [];
+  const done = collect(parseKlogStream(slow(), { flushAfterMs: 100 }), seen);
+  await vi.advanceTimersByTimeAsync(200);
+  expect(seen).toEqual(['a']);
+  await vi.advanceTimersByTimeAsync(300);
+  expect([await done, vi.getTimerCount()]).toEqual([['a', 'late', 'b'], 0]);
+});
+
+test('overlapping calls of next get the entries in order', async () => {
+  const entries = parseKlogStream(CHUNKS);
+  const results = await Promise.all([entries.next(), entries.next(), entries.next()]);
+  expect(results.map(({ value }) => value?.message)).toEqual(['a', 'b', undefined]);
+});
+
+test.each([[5], [null]])('a chunk of %j fails the stream and closes the source', async (chunk) => {
+  let isClosed = false;
+  function* source() {
+    try {
+      yield chunk;
+    } finally {
+      isClosed = true;
+    }
+  }
+  await expect(collect(parseKlogStream(source()))).rejects.toThrow(/string or a Uint8Array/);
+  expect(isClosed).toBe(true);
+});
+
+test('a wrong argument throws at once', () => {
+  expect(() => parseKlogStream('text')).toThrow(/use parseKlog/);
+  expect(() => parseKlogStream(Buffer.from('x'))).toThrow(/use parseKlog/);
+  expect(() => parseKlogStream(createInterface({ input: Readable.from([]) }))).toThrow(/readline/);
+  expect(() => parseKlogStream({})).toThrow(/Node stream/);
+  expect(() => parseKlogStream([], { flushAfterMs: -1 })).toThrow(RangeError);
+});
