@@ -4,7 +4,7 @@ import { clock, seconds } from '../lib/terminal.js';
 import { bar, causeColor, COLORS, heading, line, MARGIN, roundUp, shorten, text, WIDTH } from './svg.js';
 
 const LEFT = MARGIN + 270;
-const PLOT_WIDTH = WIDTH - MARGIN - 70 - LEFT;
+const PLOT_WIDTH = WIDTH - MARGIN - 80 - LEFT;
 const ROW_HEIGHT = 24;
 const MAX_ROWS = 40;
 
@@ -25,12 +25,7 @@ export function drawWaterfall(top: number, entry: KlogEntry | undefined): { svg:
   const rowsTop = top + 36;
   const bottom = rowsTop + rows.length * ROW_HEIGHT;
 
-  const details = [
-    request.verb,
-    request.url,
-    request.client && `from ${request.client}`,
-    `ended ${clock(request.end)}`,
-  ];
+  const details = [`ended ${clock(request.end)}`, request.client, request.verb, request.url];
   let svg = heading(top, `Slowest trace: ${seconds(trace.durationMs)}, cause ${request.cause}`);
   svg += text(MARGIN, top + 20, shorten(details.filter(Boolean).join('  ·  '), 130));
   for (let ms = 0; ms <= totalMs; ms += roundUp(totalMs / 7)) {

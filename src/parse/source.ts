@@ -8,8 +8,11 @@ export type ChunkSource = (Iterable<Chunk> & object) | AsyncIterable<Chunk> | We
 export interface WebStreamLike {
   /** Locks the stream to one reader. */
   getReader(): {
+    /** The next chunk. */
     read(): Promise<{ done: boolean; value?: Chunk | undefined }>;
+    /** Called when the loop is left early. */
     cancel(): Promise<void>;
+    /** Called when reading is over. */
     releaseLock(): void;
   };
 }

@@ -55,10 +55,8 @@ async function cpuMs(work) {
 async function ratio(slow, fast) {
   const ratios = [];
   for (let round = 0; round <= ROUNDS; round++) ratios.push((await cpuMs(slow)) / (await cpuMs(fast)));
-  return ratios
-    .slice(1)
-    .sort((a, b) => a - b)
-    [ROUNDS >> 1].toFixed(2);
+  const warm = ratios.slice(1).sort((a, b) => a - b);
+  return warm[ROUNDS >> 1].toFixed(2);
 }
 
 const findings = () => combine({ summary: summary(), patterns: patterns(), stalls: stalls() });
