@@ -24,8 +24,8 @@ export interface RecordInit {
   readonly trace?: Trace | null | undefined;
 }
 
-/** The end of a header, a leading space that reads as padding, or a line break. */
-const UNWRITABLE_FILE = /:\d+\]|^\s|[\n\r]/;
+/** The end of a header, a start that reads as padding, a line break, or more colons than a header may have. */
+const UNWRITABLE_FILE = /:\d+\]|^[\s:]|[\n\r]|(?::[^:]*){4}/;
 
 /**
  * Writes a record as today's klog would, ending in a newline. It never reads `raw`. Set

@@ -13,11 +13,26 @@ import { scanBody } from './body.js';
 import { joinLines, type Draft } from './draft.js';
 import { checkEncoding } from './encoding.js';
 import { contentOf } from './line.js';
+import type { DraftSink } from './queue.js';
 
-/** Turns a closed draft into its entry. Drafts must come in order, because each may date the next. */
-export function buildEntry(draft: Draft, dater: Dater): KlogEntry {
-  if (draft.header !== null) return buildRecord(draft, draft.header, dater);
-  return draft.json === null ? buildText(draft, dater) : buildJsonRecord(draft, draft.json, dater);
+/** Turns closed drafts into entries. They must come in order, because each may date the next. */
+export class EntryBuilder implements DraftSink {
+  private entries: KlogEntry[] = [];
+
+  constructor(private readonly dater: Dater) {}
+
+  add(draft: Draft): void {
+    const { header, json } = draft;
+    if (header !== null) this.entries.push(buildRecord(draft, header, this.dater));
+    else this.entries.push(json === null ? buildText(draft, this.dater) : buildJsonRecord(draft, json, this.dater));
+  }
+
+  /** The entries that have been built since the last call. */
+  take(): KlogEntry[] {
+    const { entries } = this;
+    this.entries = [];
+    return entries;
+  }
 }
 
 function buildRecord(draft: Draft, header: Header, dater: Dater): KlogRecord {

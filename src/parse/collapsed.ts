@@ -1,11 +1,5 @@
 import { SPACE } from '../syntax/characters.js';
-import {
-  MAX_CANDIDATE_LENGTH,
-  MAX_HEADER_LENGTH,
-  nextHeaderCandidate,
-  scanHeader,
-  type Header,
-} from '../syntax/header.js';
+import { CANDIDATE_LENGTH, MAX_HEADER_LENGTH, nextHeaderCandidate, scanHeader, type Header } from '../syntax/header.js';
 
 /** Past the end of any string. Unlike `Infinity`, it keeps the positions that it meets small integers. */
 const NOWHERE = 0x3fffffff;
@@ -48,7 +42,7 @@ export class CollapsedCutter {
       if (this.candidate < this.searchedTo) this.candidate = nextHeaderCandidate(text, this.searchedTo);
       const at = this.candidate;
       if (at >= end) {
-        this.searchedTo = Math.max(this.searchedTo, end - MAX_CANDIDATE_LENGTH);
+        this.searchedTo = Math.max(this.searchedTo, end - CANDIDATE_LENGTH);
         break;
       }
       const header = scanHeader(text, at, end);

@@ -1,6 +1,6 @@
 import { isBlockCloser, isBlockLine } from '../syntax/block.js';
 import { scanPayload } from '../syntax/call.js';
-import { SPACE, TAB, trimmedEnd } from '../syntax/characters.js';
+import { hasAt, SPACE, TAB, trimmedEnd } from '../syntax/characters.js';
 import type { Header } from '../syntax/header.js';
 import { scanPairsAfterBlock } from '../syntax/structured.js';
 import { scanTraceHead, scanTraceMarker } from '../syntax/trace-head.js';
@@ -20,8 +20,7 @@ export function readFirstLine(draft: Draft, header: Header): void {
   draft.traceMarker = scanTraceMarker(text, start, end);
   if (draft.traceMarker !== null) {
     // A collapsed block is all on this line.
-    draft.expects =
-      draft.isCollapsed && text.startsWith('] END', trimmedEnd(text, start, end) - 5) ? 'nothing' : 'trace';
+    draft.expects = draft.isCollapsed && hasAt(text, '] END', trimmedEnd(text, start, end) - 5) ? 'nothing' : 'trace';
     return;
   }
   draft.payload = scanPayload(text, start, end, draft.isCollapsed, null);
@@ -34,7 +33,7 @@ export function provablyContinues(draft: Draft, text: string, start: number, end
   if (draft.expects === 'block') return isBlockLine(text, start, end) || isBlockCloser(text, start, end);
   if (draft.expects !== 'trace' || draft.traceMarker === null) return false;
   if (draft.traceMarker === '') return scanBracketedLine(text, start, end, null) !== null;
-  return start + draft.traceMarker.length <= end && text.startsWith(draft.traceMarker, start);
+  return start + draft.traceMarker.length <= end && hasAt(text, draft.traceMarker, start);
 }
 
 /** Whether a header in this content would be quoted by the record, not the start of another. */

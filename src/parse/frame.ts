@@ -13,7 +13,7 @@ import {
 import { createDraft, type Draft } from './draft.js';
 import { contentOf, type Line } from './line.js';
 import type { Settings } from './options.js';
-import { DraftQueue } from './queue.js';
+import { DraftQueue, type DraftSink } from './queue.js';
 
 /** An open record closes after this many lines in a row that are blank or from other sources, which bounds memory. */
 export const MAX_IDLE_LINES = 1000;
@@ -27,14 +27,14 @@ export class Framer {
   private readonly openBySource = new Map<string, Draft>();
   /** Most logs have one unnamed source, which is spared the map. */
   private openUnnamed: Draft | null = null;
-  private latestRecord: Draft | null = null;
+  private latestTrace: Draft | null = null;
   private panickingSource: string | null = null;
 
   constructor(
     private readonly settings: Settings,
-    emit: (draft: Draft) => void,
+    sink: DraftSink,
   ) {
-    this.queue = new DraftQueue(emit);
+    this.queue = new DraftQueue(sink);
   }
 
   /** `reserved` is the place in the queue that the line's first part took, if its collector cut it. */
@@ -47,6 +47,7 @@ export class Framer {
     draft.status = 'open';
     draft.lastLineCount = this.lineCount;
     this.setOpen(line.source, draft);
+    if (draft.expects === 'trace') this.latestTrace = draft;
   }
 
   addJsonRecord(line: Line, json: JsonRecord, reserved: Draft | null): void {
@@ -116,12 +117,12 @@ export class Framer {
     const open = this.openOf(line.source);
     if (open !== null) this.close(open);
     if (this.panickingSource === line.source) this.panickingSource = null;
-    return (this.latestRecord = this.place(line, reserved));
+    return this.place(line, reserved);
   }
 
   /** Some tools put their prefix before a record's first line alone, but a Trace line's id proves where it belongs. */
   private addStray(line: Line, reserved: Draft | null): void {
-    const latest = this.latestRecord;
+    const latest = this.latestTrace;
     const isItsTraceLine =
       latest?.status === 'open' &&
       latest.lastLineCount === this.lineCount - 1 &&

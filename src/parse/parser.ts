@@ -1,7 +1,7 @@
 import type { KlogEntry } from '../model/entry.js';
 import { backfillTimes } from '../time/backfill.js';
 import { Dater } from '../time/dater.js';
-import { buildEntry } from './build.js';
+import { EntryBuilder } from './build.js';
 import { Decoder, type Chunk } from './decode.js';
 import { toSettings, type ParseOptions, type Settings } from './options.js';
 import { Router } from './route.js';
@@ -68,27 +68,21 @@ function openPipeline(settings: Settings): KlogParser {
 }
 
 function createPipeline(settings: Settings): KlogParser {
-  let entries: KlogEntry[] = [];
   let hasEnded = false;
-  const dater = new Dater(settings);
-  const router = new Router(settings, (draft) => entries.push(buildEntry(draft, dater)));
+  const builder = new EntryBuilder(new Dater(settings));
+  const router = new Router(settings, builder);
   const splitter = new Splitter(router, settings);
   const decoder = new Decoder();
 
-  const takeEntries = (): KlogEntry[] => {
-    const taken = entries;
-    entries = [];
-    return taken;
-  };
   return {
     push(chunk) {
       if (hasEnded) throw new Error('push was called after end. Create a new parser for more input.');
       splitter.push(decoder.decode(chunk), false);
-      return takeEntries();
+      return builder.take();
     },
     flush() {
       router.flush();
-      return takeEntries();
+      return builder.take();
     },
     end() {
       if (!hasEnded) {
@@ -96,7 +90,7 @@ function createPipeline(settings: Settings): KlogParser {
         splitter.push(decoder.end(), true);
         router.end();
       }
-      return takeEntries();
+      return builder.take();
     },
   };
 }

@@ -1,11 +1,16 @@
 import type { Draft } from './draft.js';
 
+/** An object and not a callback: V8 would optimise for one parser's closure, and start again for the next. */
+export interface DraftSink {
+  add(draft: Draft): void;
+}
+
 /** Hands drafts on in the order in which they started, each once it is closed. */
 export class DraftQueue {
   private head: Draft | null = null;
   private last: Draft | null = null;
 
-  constructor(private readonly emit: (draft: Draft) => void) {}
+  constructor(private readonly sink: DraftSink) {}
 
   /** The open draft that holds the others back, after `release`. */
   get oldest(): Draft | null {
@@ -24,7 +29,7 @@ export class DraftQueue {
       if (this.head === null) this.last = null;
       // A draft that is still referred to must not keep every later one alive.
       draft.next = null;
-      if (draft.status === 'closed') this.emit(draft);
+      if (draft.status === 'closed') this.sink.add(draft);
     }
   }
 
@@ -37,7 +42,7 @@ export class DraftQueue {
       draft.next = null;
       if (draft.status === 'open') close(draft);
       if (draft.status === 'open') this.add(draft);
-      else if (draft.status === 'closed') this.emit(draft);
+      else if (draft.status === 'closed') this.sink.add(draft);
       draft = next;
     }
   }

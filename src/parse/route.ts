@@ -8,6 +8,7 @@ import { Framer } from './frame.js';
 import { contentOf, type Ending, type Line } from './line.js';
 import type { Settings } from './options.js';
 import { Prefixes } from './prefixes.js';
+import type { DraftSink } from './queue.js';
 import type { LineSink } from './split.js';
 import { appendPart, innerSource, MAX_LAYERS, removeLayer } from './unwrap.js';
 
@@ -22,9 +23,9 @@ export class Router implements LineSink {
 
   constructor(
     private readonly settings: Settings,
-    emit: (draft: Draft) => void,
+    sink: DraftSink,
   ) {
-    this.framer = new Framer(settings, emit);
+    this.framer = new Framer(settings, sink);
   }
 
   accept(line: Line): void {

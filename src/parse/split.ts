@@ -42,7 +42,9 @@ export class Splitter {
     let start = 0;
     for (let lf = text.indexOf('\n', this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
       const end = lf > start && text.charCodeAt(lf - 1) === CR ? lf - 1 : lf;
-      start = this.emitParts(text, start, end, lf + 1, true);
+      const mayHaveParts =
+        this.isStarted || lf - start >= this.settings.maxEntryLength || this.mayBeCollapsed(text, start, end);
+      if (mayHaveParts) start = this.emitParts(text, start, end, lf + 1, true);
       this.emit(text, start, Math.max(start, end), lf + 1, end < lf ? 'crlf' : 'lf');
       start = lf + 1;
       this.lineNumber++;

@@ -51,9 +51,11 @@ function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
   // Entries come in order of their start, so nothing more will be found before the latest one's.
   let settledTo = 0;
   let yieldedTo = 0;
-  const router = new Router(settings, (draft) => {
-    settledTo = draft.first.offset;
-    for (const mark of marksOf(draft)) pending.push(mark);
+  const router = new Router(settings, {
+    add(draft) {
+      settledTo = draft.first.offset;
+      for (const mark of marksOf(draft)) pending.push(mark);
+    },
   });
   const splitter = new Splitter(router, settings);
 

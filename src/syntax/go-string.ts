@@ -1,4 +1,5 @@
 import { BACKSLASH, QUOTE } from './characters.js';
+import { readName } from './recent.js';
 import { decodeUtf8 } from './unicode.js';
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
@@ -79,13 +80,14 @@ export interface Quoted {
 const PLAIN_TEXT = /[^"\\\n]*/y;
 
 /** Reads the string that starts exactly at `start`. */
-export function scanQuoted(text: string, start: number, end: number): Quoted | null {
+export function scanQuoted(text: string, start: number, end: number, recurs = false): Quoted | null {
   if (start >= end || text.charCodeAt(start) !== QUOTE) return null;
   PLAIN_TEXT.lastIndex = start + 1;
   PLAIN_TEXT.test(text);
   const plainEnd = PLAIN_TEXT.lastIndex;
   if (plainEnd >= end) return null;
-  if (text.charCodeAt(plainEnd) === QUOTE) return { value: text.slice(start + 1, plainEnd), end: plainEnd + 1 };
+  if (text.charCodeAt(plainEnd) === QUOTE)
+    return { value: recurs ? readName(text, start + 1, plainEnd) : text.slice(start + 1, plainEnd), end: plainEnd + 1 };
   const close = findClosingQuote(text, start, end);
   const value = close < 0 ? null : unescape(text.slice(start + 1, close));
   return value === null ? null : { value, end: close + 1 };

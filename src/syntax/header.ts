@@ -19,27 +19,28 @@ export interface Header extends WallClock {
 export const PID_COLUMNS = 7;
 export const MAX_FILE_LENGTH = 255;
 export const MAX_LINE_DIGITS = 10;
+const MAX_PID_DIGITS = 20;
 const CLOCK_LENGTH = '21:14:16.709255'.length;
 
 /**
- * klog leaves the columns of pid 0 blank. A file name may hold spaces and colons, so it ends only at
+ * klog leaves the columns of pid 0 blank. A file name may hold spaces and up to three colons, so it ends only at
  * the first `:digits]` before a space, a colour code or the end of the line.
  */
 const HEADER =
   // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
-  /[IWEF]\d{4}(?:\d{4})? \d\d:\d\d:\d\d\.\d{6}(?: {1,20}\d{1,20} | {9}(?! ))[^\n]{1,255}?:\d{1,10}\](?=[ \x1b]|\r?(?:\n|$))/y;
+  /[IWEF]\d\d\d\d(?: |\d{4} )\d\d:\d\d:\d\d\.\d\d\d\d\d\d (?: *\d+ | {8}(?! ))[^:\n]+:(?:[^:\n]*:){0,3}?\d+\](?=[ \x1b]|\r?(?:\n|$))/y;
 
 /** No header is longer, which bounds how far a reader must look ahead. */
 export const MAX_HEADER_LENGTH = 400;
 
 /** Finds where a header may start; only `scanHeader` can say that one does. */
-const CANDIDATE = /[IWEF](?=\d\d\d\d(?: |\d{4} )\d\d:)/g;
-export const MAX_CANDIDATE_LENGTH = 'I20240303 21:'.length;
+const CANDIDATE = /[IWEF]\d\d\d\d/g;
+export const CANDIDATE_LENGTH = 5;
 
 /** The index of the next place where a header may start, or the text's length. */
 export function nextHeaderCandidate(text: string, from: number): number {
   CANDIDATE.lastIndex = from;
-  return CANDIDATE.test(text) ? CANDIDATE.lastIndex - 1 : text.length;
+  return CANDIDATE.test(text) ? CANDIDATE.lastIndex - CANDIDATE_LENGTH : text.length;
 }
 
 /** The index of the first header anywhere in the text, or -1. */
@@ -55,7 +56,7 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
   const severity = start < end ? severityOfLetter(text.charCodeAt(start)) : null;
   if (severity === null) return null;
   HEADER.lastIndex = start;
-  if (!HEADER.test(text) || HEADER.lastIndex > end) return null;
+  if (!HEADER.test(text) || HEADER.lastIndex > Math.min(end, start + MAX_HEADER_LENGTH - 2)) return null;
 
   const bracket = HEADER.lastIndex - 1;
   const lineStart = digitsStart(text, bracket);
@@ -69,6 +70,12 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
     pidEnd = pidStart - 1;
     pidStart = pidEnd - 1;
   }
+  if (
+    pidEnd - pidStart > MAX_PID_DIGITS ||
+    lineStart - pidEnd - 2 > MAX_FILE_LENGTH ||
+    bracket - lineStart > MAX_LINE_DIGITS
+  )
+    return null;
 
   const header: Header = {
     severity,

@@ -4,7 +4,7 @@ import { scanBlock, scanCollapsedBlock } from './block.js';
 import { CR, EQUALS, LESS_THAN, LF, QUOTE, SPACE, trimmedEnd } from './characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from './go-string.js';
 import { opensCompound, readScalar, scanCompound } from './json-value.js';
-import { readKey } from './recent.js';
+import { readName } from './recent.js';
 import { addField, createPayload, reportUnterminated, type Payload } from './payload.js';
 import { findBalancedEnd, findNextPair } from './unquoted.js';
 
@@ -27,7 +27,7 @@ export function scanStructured(
   isCollapsed: boolean,
   marks: Marks,
 ): Payload | null {
-  const message = scanQuoted(text, start, end);
+  const message = scanQuoted(text, start, end, true);
   if (message === null) return null;
   marks?.push({ kind: 'message', start, end: message.end });
   const payload = createPayload(message.value);
@@ -50,7 +50,7 @@ function readPairs(cursor: Cursor, followsMessage: boolean, marks: Marks): boole
     cursor.at = keyEnd + 1;
     const value = readValue(cursor);
     if (value === undefined) return false;
-    addField(payload, readKey(text, keyStart, keyEnd), value);
+    addField(payload, readName(text, keyStart, keyEnd), value);
     marks?.push({ kind: 'key', start: keyStart, end: keyEnd }, { kind: 'value', start: keyEnd + 1, end: cursor.at });
   }
   return true;

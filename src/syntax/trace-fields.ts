@@ -2,7 +2,7 @@ import { NO_FIELDS, setField } from '../model/fields.js';
 import type { Marks } from '../model/token.js';
 import type { TraceFields } from '../model/trace.js';
 import { COLON, DOT, isDigit, MINUS } from './characters.js';
-import { readKey } from './recent.js';
+import { readName } from './recent.js';
 
 /** Reads `key:value,key:value`. Go escapes nothing, so a value runs until a comma is followed by a plausible key. */
 export function scanTraceFields(text: string, start: number, end: number, marks: Marks): TraceFields {
@@ -11,14 +11,15 @@ export function scanTraceFields(text: string, start: number, end: number, marks:
   const list = text.slice(start, end);
   const fields: Record<string, string> = {};
   let keyStart = 0;
-  let colon = list.includes(':') ? list.indexOf(':') : list.length;
+  let colon = list.indexOf(':');
+  if (colon < 0) colon = list.length;
   while (colon >= 0) {
     let comma = colon;
     let nextColon = -1;
     while (nextColon < 0 && (comma = list.indexOf(',', comma + 1)) >= 0)
       nextColon = findKeyColon(text, start + comma + 1, end) - start;
     const valueEnd = comma < 0 ? list.length : comma;
-    setField(fields, readKey(text, start + keyStart, start + colon), list.slice(colon + 1, valueEnd));
+    setField(fields, readName(text, start + keyStart, start + colon), list.slice(colon + 1, valueEnd));
     marks?.push(
       { kind: 'key', start: start + keyStart, end: start + colon },
       { kind: 'value', start: Math.min(end, start + colon + 1), end: start + valueEnd },

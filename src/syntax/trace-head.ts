@@ -2,7 +2,7 @@ import { scanDurationMs } from '../model/duration.js';
 import { dateTimeOf, isInRange, type DateTime } from '../model/timestamp.js';
 import type { Marks } from '../model/token.js';
 import type { TraceFields } from '../model/trace.js';
-import { CLOSE_PAREN, COLON, digitsValue, OPEN_PAREN, skipDigits, twoDigits, UPPER_T } from './characters.js';
+import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, skipDigits, twoDigits, UPPER_T } from './characters.js';
 import { scanQuoted } from './go-string.js';
 import { scanTraceFields } from './trace-fields.js';
 
@@ -29,19 +29,18 @@ const OLD_START = /^ \(started:? (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.
 /** If a Trace block starts here, what each of its lines starts with: `Trace[7]: `, or nothing in the 2017 form. */
 export function scanTraceMarker(text: string, start: number, end: number): string | null {
   if (start + ID_START >= end || text.charCodeAt(start) !== UPPER_T) return null;
-  if (text.startsWith('Trace "', start)) return '';
-  if (!text.startsWith('Trace[', start)) return null;
+  if (!hasAt(text, 'Trace[', start)) return hasAt(text, 'Trace "', start) ? '' : null;
   const idEnd = skipDigits(text, start + ID_START, Math.min(end, start + ID_START + MAX_ID_DIGITS));
-  const isMarker = idEnd > start + ID_START && idEnd + 4 <= end && text.startsWith(']: "', idEnd);
+  const isMarker = idEnd > start + ID_START && idEnd + 4 <= end && hasAt(text, ']: "', idEnd);
   return isMarker ? text.slice(start, idEnd + ']: '.length) : null;
 }
 
 /** Reads the name from the left and the timing from the right, since the fields between them may hold anything. */
 export function scanTraceHead(text: string, start: number, end: number, marks: Marks): TraceHead | null {
-  const name = scanQuoted(text, start, end);
+  const name = scanQuoted(text, start, end, true);
   if (name === null || text.charCodeAt(end - 1) !== COLON || text.charCodeAt(end - 2) !== CLOSE_PAREN) return null;
   const lastOpening = openingBefore(text, name.end, end);
-  const hasTotal = text.startsWith(TOTAL_OPENING, lastOpening);
+  const hasTotal = hasAt(text, TOTAL_OPENING, lastOpening);
   const totalStart = lastOpening + TOTAL_OPENING.length;
   const totalMs = hasTotal ? scanDurationMs(text, totalStart, end - 2) : null;
   if (hasTotal && totalMs === null) return null;

@@ -33,7 +33,7 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
   const isSpan = text.charCodeAt(start) === OPEN_BRACKET;
   if (!isSpan && !text.startsWith('---', start)) return null;
   const nameStart = start + (isSpan ? 1 : 3);
-  const name = scanQuoted(text, nameStart, end);
+  const name = scanQuoted(text, nameStart, end, true);
   if (name === null) return null;
 
   let timingEnd = end;

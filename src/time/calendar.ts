@@ -22,7 +22,8 @@ export function existsIn(year: number, clock: WallClock): boolean {
 /** Counts days from 1 January 1970. */
 export function epochDay(year: number, month: number, day: number): number {
   const past = month > 2 ? year : year - 1;
-  const leapDays = Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400) - LEAP_DAYS_BEFORE_1970;
+  const centuries = Math.floor(past / 100);
+  const leapDays = (past >> 2) - centuries + (centuries >> 2) - LEAP_DAYS_BEFORE_1970;
   return (year - 1970) * 365 + leapDays + (DAYS_BEFORE_MONTH[month - 1] ?? NaN) + day - 1;
 }
 

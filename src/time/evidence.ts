@@ -25,7 +25,7 @@ export function parseCollectorTime(text: string): CollectorTime | null {
 }
 
 export function isInMinute(text: string, { minuteText, offsetText }: CollectorTime): boolean {
-  return text.startsWith(minuteText) && text.endsWith(offsetText);
+  return text.endsWith(minuteText, minuteText.length) && text.endsWith(offsetText);
 }
 
 /** Reads the first line of a file that klog wrote itself. */
