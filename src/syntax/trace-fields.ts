@@ -4,6 +4,9 @@ import type { TraceFields } from '../model/trace.js';
 import { COLON, DOT, isDigit, MINUS } from './characters.js';
 import { readName } from './recent.js';
 
+/** Verbs, resources and addresses are short and recur; ids and URLs are neither. */
+const MAX_RECURRING_LENGTH = 26;
+
 /** Reads `key:value,key:value`. Go escapes nothing, so a value runs until a comma is followed by a plausible key. */
 export function scanTraceFields(text: string, start: number, end: number, marks: Marks): TraceFields {
   if (start >= end) return NO_FIELDS;
@@ -19,7 +22,9 @@ export function scanTraceFields(text: string, start: number, end: number, marks:
     while (nextColon < 0 && (comma = list.indexOf(',', comma + 1)) >= 0)
       nextColon = findKeyColon(text, start + comma + 1, end) - start;
     const valueEnd = comma < 0 ? list.length : comma;
-    setField(fields, readName(text, start + keyStart, start + colon), list.slice(colon + 1, valueEnd));
+    const recurs = valueEnd > colon && valueEnd - colon <= MAX_RECURRING_LENGTH;
+    const value = recurs ? readName(text, start + colon + 1, start + valueEnd) : list.slice(colon + 1, valueEnd);
+    setField(fields, readName(text, start + keyStart, start + colon), value);
     marks?.push(
       { kind: 'key', start: start + keyStart, end: start + colon },
       { kind: 'value', start: Math.min(end, start + colon + 1), end: start + valueEnd },
