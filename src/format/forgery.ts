@@ -1,10 +1,12 @@
 import { scanPayload } from '../syntax/call.js';
 import { findForeignSign } from '../syntax/foreign.js';
-import { findHeader, nextHeaderCandidate, scanHeader } from '../syntax/header.js';
+import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header.js';
 import { scanTraceMarker } from '../syntax/trace-head.js';
 
-/** What a JSON record or a header in parts needs: a telling key, a needlessly escaped letter, or CRI's `P`. */
-const BUILDS_RECORD = /"(?:ts|log|Output)":|\\(?:u00|x|U000000)[67]| std(?:out|err) P/;
+/** What it takes to forge a JSON record, a header in parts or a year: a telling key, an escaped letter, CRI's `P`, a preamble. */
+const BUILDS_RECORD = /"(?:ts|log|Output)":|\\(?:u00|x|U000000)[67]| std(?:out|err) P|Log file created at/;
+/** Some readers end a line at CR too. */
+export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 /** A reader sees through these to what follows. */
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const IS_INDENTED = /^[ \t]/;
@@ -13,7 +15,7 @@ const MAX_GUARDED_LINES = 1000;
 
 /** Whether a reader could find a record in these later lines of a message. */
 export function holdsRecord(text: string): boolean {
-  return findHeader(text) >= 0 || BUILDS_RECORD.test(text);
+  return findHeader(withPlainSpaces(text)) >= 0 || BUILDS_RECORD.test(text);
 }
 
 /**
@@ -21,6 +23,7 @@ export function holdsRecord(text: string): boolean {
  * so expose the rest. `null` if indenting cannot protect the message.
  */
 export function indentForgeries(message: string): string | null {
+  if (HEADER_AFTER_CR.test(message)) return null;
   const [first = '', ...later] = message.split('\n');
   if (!later.some(holdsRecord)) return message;
   const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;

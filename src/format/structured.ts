@@ -1,25 +1,28 @@
 import { describe } from '../model/arguments.js';
 import type { Fields, Json } from '../model/fields.js';
+import { HEADER_AFTER_CR } from './forgery.js';
 import { quote, toGoJson } from './quote.js';
 
 const UNWRITABLE_KEY = /["=\n]/;
 
 /** `"message" key="text" n=3` */
 export function formatStructured(message: string, fields: Fields): string {
+  // A reader may miss the start of a block after an odd key, and take the block's lines for records.
+  const allowsBlocks = Object.keys(fields).every((key) => key !== '' && !key.includes(' '));
   let text = quote(message);
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined) continue;
     if (UNWRITABLE_KEY.test(key)) {
       throw new RangeError(`klog cannot write the key ${describe(key)}. Remove its quotes, equals signs and newlines.`);
     }
-    text += ` ${key}=${formatValue(value)}`;
+    text += ` ${key}=${formatValue(value, allowsBlocks)}`;
   }
   return text;
 }
 
-function formatValue(value: Json): string {
+function formatValue(value: Json, allowsBlocks: boolean): string {
   if (typeof value !== 'string') return toGoJson(value);
-  if (!value.includes('\n')) return quote(value);
+  if (!allowsBlocks || !value.includes('\n') || HEADER_AFTER_CR.test(value)) return quote(value);
   const lines = value.split('\n');
   if (value.endsWith('\n')) {
     lines.pop();

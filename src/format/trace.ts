@@ -18,7 +18,7 @@ export function formatTrace(trace: Trace): string {
   const total = formatDuration(trace.durationMs);
   const lines = isNested ? nestedLines(trace, pad(start.year, 4)) : bracketedLines(trace, pad(start.year, 4));
   const marker = id === null ? '' : `Trace[${id}]: `;
-  const text = [...lines, `[${total}] [${total}] END`].map((line) => marker + guard(line)).join('\n');
+  const text = [...guard(lines), `[${total}] [${total}] END`].map((line) => marker + line).join('\n');
   return id === null ? `Trace ${text}` : text;
 }
 
@@ -56,8 +56,8 @@ function formatFields(fields: TraceFields): string {
   return pairs.length === 0 ? '' : ` ${pairs.join(',')}`;
 }
 
-/** Go writes values unescaped. Where a value's later lines could forge a record or end the block, its newlines are spelled out. */
-function guard(text: string): string {
-  const later = text.slice(text.indexOf('\n') + 1 || text.length);
-  return holdsRecord(later) || later.includes('] END') ? text.replaceAll('\n', '\\n') : text;
+/** Go writes values unescaped. Where their line breaks could end the block or start a record, they are spelled out. */
+function guard(lines: readonly string[]): readonly string[] {
+  const isRisky = lines.some((line) => holdsRecord(line) || (line.includes('\n') && line.includes('] END')));
+  return isRisky ? lines.map((line) => line.replaceAll('\n', '\\n').replaceAll('\r', '\\r')) : lines;
 }

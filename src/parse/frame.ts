@@ -16,7 +16,9 @@ import type { Settings } from './options.js';
 import { DraftQueue, type DraftSink } from './queue.js';
 
 /** An open record closes after this many lines in a row that are blank or from other sources, which bounds memory. */
-export const MAX_IDLE_LINES = 1000;
+const MAX_IDLE_LINES = 1000;
+/** A record that gets a line now and then would otherwise hold back a busy source for ever. */
+const MAX_WAITING_ENTRIES = 20_000;
 
 const NO_DRAFTS: readonly Draft[] = [];
 
@@ -100,8 +102,11 @@ export class Framer {
     return open !== null && enclosesHeaders(open, content);
   }
 
-  isIdle(draft: Draft): boolean {
-    return this.lineCount - draft.lastLineCount >= MAX_IDLE_LINES;
+  /** The open draft that holds the others back, if it has done so for too long. */
+  overdue(): Draft | null {
+    const { oldest, length } = this.queue;
+    if (oldest === null) return null;
+    return this.lineCount - oldest.lastLineCount >= MAX_IDLE_LINES || length > MAX_WAITING_ENTRIES ? oldest : null;
   }
 
   close(draft: Draft): void {

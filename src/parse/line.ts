@@ -1,5 +1,5 @@
 import type { Envelope } from '../model/envelope.js';
-import type { Header } from '../syntax/header.js';
+import { withPlainSpaces, type Header } from '../syntax/header.js';
 
 /**
  * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,
@@ -25,10 +25,10 @@ export interface Line {
   start: number;
   end: number;
   /** Where `text` starts in the input, unless it was put together from `pieces`. */
-  readonly textOffset: number;
+  textOffset: number;
   pieces: Piece[] | null;
   /** The header at `start`, if the splitter has already had to read it. */
-  readonly header: Header | null;
+  header: Header | null;
   envelope: Envelope | null;
   /** Names the source: equal for lines that one writer sent through the same envelopes. */
   source: string;
@@ -38,4 +38,16 @@ export interface Line {
 
 export function contentOf(line: Line): string {
   return line.text.slice(line.start, line.end);
+}
+
+/** Turns the content's no-break spaces back into spaces. Every character keeps its position in the input. */
+export function restoreSpaces(line: Line): void {
+  if (line.pieces === null) {
+    line.text = contentOf(line);
+    line.textOffset += line.start;
+    line.start = 0;
+    line.end = line.text.length;
+    line.header = null;
+  }
+  line.text = withPlainSpaces(line.text);
 }

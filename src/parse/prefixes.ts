@@ -19,14 +19,16 @@ interface Prefix {
 
 const MAX_PREFIX_LENGTH = 512;
 const MAX_REMEMBERED = 64;
-const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?/g;
+/** A time of day, or the seconds since boot. */
+const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
+const OPEN_VALUE = /[=:]"[^"]*$/;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
 /** Where a known envelope could start behind a prefix: after a separator, or at a colour code or a JSON object. */
 const LAYER_BOUNDARY = /(?<=[\s:|\]>])(?=[^\s])|(?=\p{Cc}\[|\{")/gu;
 
 /** Learns the prefixes of stern, compose, CI services and indentation from the lines that have a header. */
 export class Prefixes {
-  /** Most recently used first. */
+  /** The latest to be learnt comes first. */
   private remembered: Prefix[] = [];
 
   /**
@@ -36,28 +38,32 @@ export class Prefixes {
   read(content: string, outerSource: string, isQuoted: (writer: string, rest: string) => boolean): Layer | null {
     const known = this.match(content, outerSource);
     const rest = known === null ? content : content.slice(known.start);
-    if (known !== null && (startsRecord(rest) || readLayer(rest) !== null)) return known;
-    if (isQuoted(known?.writer ?? '', rest)) return known;
+    if (known !== null && startsRecord(rest)) {
+      this.forgetDecorations(outerSource, maskClocks(content.slice(0, known.start)));
+      return known;
+    }
+    if ((known !== null && readLayer(rest) !== null) || isQuoted(known?.writer ?? '', rest)) return known;
 
     const length = findPrefixLength(content);
-    if (length <= 0 || findForeignSign(rest)?.kind === 'logger' || findForeignSign(rest.trimStart())?.kind === 'logger')
-      return known;
+    if (length <= 0 || isInOtherLine(rest, content.slice(0, length))) return known;
     const text = detachString(content.slice(0, length));
     const shape = maskClocks(text);
-    const prefix = {
-      outerSource,
-      shape,
-      hasClock: shape !== text,
-      isDecoration: !LETTER_OR_DIGIT.test(withoutColors(text)),
-    };
+    const prefix = { outerSource, shape, hasClock: shape !== text, isDecoration: isDecoration(text) };
+    this.forgetDecorations(outerSource, shape);
     this.remembered = [prefix, ...this.remembered.slice(0, MAX_REMEMBERED - 1)];
     return toLayer(prefix, content);
   }
 
-  /** A record that starts without the source's decoration ends it. */
-  forgetDecorations(outerSource: string): void {
-    if (this.remembered.length > 0)
-      this.forgetWhere((prefix) => prefix.isDecoration && prefix.outerSource === outerSource);
+  /** A record that starts right behind this prefix ends any decoration that had been added to it. */
+  forgetDecorations(outerSource: string, bareShape: string): void {
+    if (this.remembered.length === 0) return;
+    this.forgetWhere(
+      ({ shape, outerSource: source }) =>
+        shape.length > bareShape.length &&
+        source === outerSource &&
+        shape.startsWith(bareShape) &&
+        isDecoration(shape.slice(bareShape.length)),
+    );
   }
 
   private match(content: string, outerSource: string): Layer | null {
@@ -76,6 +82,16 @@ export class Prefixes {
   private forgetWhere(isStale: (prefix: Prefix) => boolean): void {
     this.remembered = this.remembered.filter((prefix) => !isStale(prefix));
   }
+}
+
+function isDecoration(text: string): boolean {
+  return !LETTER_OR_DIGIT.test(withoutColors(text));
+}
+
+/** Whether a header is only quoted: by a line that is another logger's or a Trace's, or in the value of some key. */
+function isInOtherLine(line: string, beforeHeader: string): boolean {
+  const kind = findForeignSign(line.trimStart())?.kind;
+  return kind === 'logger' || kind === 'trace-fragment' || OPEN_VALUE.test(beforeHeader);
 }
 
 /** Editors trim the space from the prefix of an empty line. */

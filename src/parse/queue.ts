@@ -7,6 +7,7 @@ export interface DraftSink {
 
 /** Hands drafts on in the order in which they started, each once it is closed. */
 export class DraftQueue {
+  length = 0;
   private head: Draft | null = null;
   private last: Draft | null = null;
 
@@ -21,11 +22,13 @@ export class DraftQueue {
     if (this.last === null) this.head = draft;
     else this.last.next = draft;
     this.last = draft;
+    this.length++;
   }
 
   release(): void {
     for (let draft = this.head; draft !== null && draft.status !== 'open'; draft = this.head) {
       this.head = draft.next;
+      this.length--;
       if (this.head === null) this.last = null;
       // A draft that is still referred to must not keep every later one alive.
       draft.next = null;
@@ -37,6 +40,7 @@ export class DraftQueue {
   releaseOutOfOrder(close: (draft: Draft) => void): void {
     let draft = this.head;
     this.head = this.last = null;
+    this.length = 0;
     while (draft !== null) {
       const { next } = draft;
       draft.next = null;

@@ -1,44 +1,50 @@
-import { skipColors } from '../envelope/color.js';
 import { readLayer } from '../envelope/formats.js';
-import { BYTE_ORDER_MARK, ESCAPE, SPACE } from '../syntax/characters.js';
-import { findHeader, scanHeader, type Header } from '../syntax/header.js';
+import type { Layer } from '../envelope/layer.js';
+import { BYTE_ORDER_MARK, SPACE } from '../syntax/characters.js';
+import { findHeader, scanHeader, withPlainSpaces, type Header } from '../syntax/header.js';
 import { scanJsonRecord } from '../syntax/json-record.js';
-import { createDraft, type Draft } from './draft.js';
+import type { Draft } from './draft.js';
 import { Framer } from './frame.js';
-import { contentOf, type Ending, type Line } from './line.js';
+import { contentOf, restoreSpaces, type Ending, type Line } from './line.js';
 import type { Settings } from './options.js';
+import { Partials } from './partials.js';
 import { Prefixes } from './prefixes.js';
 import type { DraftSink } from './queue.js';
 import type { LineSink } from './split.js';
-import { appendPart, innerSource, MAX_LAYERS, removeLayer } from './unwrap.js';
+import { innerSource, MAX_LAYERS, removeLayer, withoutClosingColor } from './unwrap.js';
 
-/** Takes the envelopes off each line, rejoins the lines that a collector cut, and tells the framer what is left. */
+/** Takes the envelopes off each line, and tells the framer what is left. */
 export class Router implements LineSink {
   isUnderPaddedHeader = false;
   private readonly framer: Framer;
   private readonly prefixes = new Prefixes();
-  /** By source, the lines that still lack their last part. Each holds its place in the queue. */
-  private readonly partials = new Map<string, Draft>();
+  private readonly partials: Partials;
   private previousEnding: Ending = 'lf';
+  /** Whether a header has shown that the log was copied from a web page. */
+  private hasNoBreakSpaces = false;
 
   constructor(
     private readonly settings: Settings,
     sink: DraftSink,
   ) {
     this.framer = new Framer(settings, sink);
+    this.partials = new Partials(this.framer, settings.maxEntryLength, (reserved) => {
+      this.route(reserved.first, reserved);
+    });
   }
 
   accept(line: Line): void {
     const { framer } = this;
     const { ending } = line;
     framer.lineCount++;
+    if (this.hasNoBreakSpaces) restoreSpaces(line);
     if (this.previousEnding === 'limit') framer.addText(line, null);
     else this.route(line, null);
     this.previousEnding = ending;
 
     framer.queue.release();
-    for (let oldest = framer.queue.oldest; oldest !== null && framer.isIdle(oldest); oldest = framer.queue.oldest) {
-      if (oldest.header === null) this.finishPartial(oldest);
+    for (let oldest = framer.overdue(); oldest !== null; oldest = framer.overdue()) {
+      if (oldest.header === null) this.partials.finish(oldest);
       if (oldest.status === 'open') framer.close(oldest);
       framer.queue.release();
     }
@@ -52,7 +58,7 @@ export class Router implements LineSink {
   }
 
   end(): void {
-    for (const partial of this.partials.values()) this.finishPartial(partial);
+    this.partials.finishAll();
     this.framer.queue.releaseOutOfOrder((draft) => {
       this.framer.close(draft);
     });
@@ -65,23 +71,19 @@ export class Router implements LineSink {
       if (depth === MAX_LAYERS) break;
 
       const content = contentOf(line);
-      let layer = readLayer(content);
-      if (layer === null && line.ending === 'space' && line.pieces === null && this.routeTitle(line, content)) return;
-      if (layer === null && line.envelope?.formats.at(-1) !== 'prefix') {
-        const { source } = line;
-        layer = this.prefixes.read(content, source, (writer, rest) =>
-          this.framer.isQuoted(innerSource(source, writer), rest),
-        );
+      if (content.includes('\u00a0') && this.hidesHeader(line, content)) {
+        this.hasNoBreakSpaces = true;
+        restoreSpaces(line);
+        continue;
       }
+      const known = readLayer(content);
+      if (known === null && line.ending === 'space' && line.pieces === null && this.routeTitle(line, content)) return;
+      const layer = known ?? this.readPrefix(line, content);
       // Tokens can be traced back through one rewriting of a line, but not two.
       if (layer === null || (layer.unescaped !== undefined && line.pieces !== null)) break;
       const mayBeCut = layer.isPartial !== undefined && line.pieces === null && reserved === null;
       removeLayer(line, layer);
-      if (
-        mayBeCut &&
-        this.joinParts(line, layer.isPartial === true && line.ending !== 'limit' && line.ending !== 'space')
-      )
-        return;
+      if (mayBeCut && this.partials.take(line, layer.isPartial)) return;
     }
     this.framer.addOther(line, reserved);
   }
@@ -97,8 +99,21 @@ export class Router implements LineSink {
       if (json === null) return false;
       this.framer.addJsonRecord(line, json, reserved);
     }
-    this.prefixes.forgetDecorations(line.source);
+    this.prefixes.forgetDecorations(line.source, '');
     return true;
+  }
+
+  private readPrefix({ envelope, source }: Line, content: string): Layer | null {
+    if (envelope?.formats.at(-1) === 'prefix') return null;
+    return this.prefixes.read(content, source, (writer, rest) =>
+      this.framer.isQuoted(innerSource(source, writer), rest),
+    );
+  }
+
+  private hidesHeader({ source }: Line, content: string): boolean {
+    return (
+      findHeader(content) < 0 && findHeader(withPlainSpaces(content)) >= 0 && !this.framer.isQuoted(source, content)
+    );
   }
 
   /** In a collapsed line, what precedes the first header was a line of its own. */
@@ -119,51 +134,4 @@ export class Router implements LineSink {
       this.previousEnding === 'space' || (header.padding === 'lost' && this.settings.collapsed !== false);
     if (isCollapsed && line.end > header.bodyStart && line.text.charCodeAt(line.end - 1) === SPACE) line.end--;
   }
-
-  /** Returns whether the line was taken as a part of a longer one. */
-  private joinParts(part: Line, isPartial: boolean): boolean {
-    let whole = this.partials.size === 0 ? undefined : this.partials.get(part.source);
-    if (
-      whole !== undefined &&
-      (whole.rawLength + part.raw.length > this.settings.maxEntryLength || part.ending === 'limit')
-    ) {
-      whole.isTooLong = true;
-      this.finishPartial(whole);
-      this.framer.addText(part, null);
-      return true;
-    }
-    if (whole !== undefined) {
-      appendPart(whole.first, part);
-      whole.rawLength += part.raw.length;
-    } else if (isPartial) {
-      whole = createDraft(part);
-      whole.status = 'open';
-      this.partials.set(part.source, whole);
-      this.framer.queue.add(whole);
-    } else {
-      return false;
-    }
-    whole.lastLineCount = this.framer.lineCount;
-    if (!isPartial) this.finishPartial(whole);
-    return true;
-  }
-
-  private finishPartial(partial: Draft): void {
-    this.partials.delete(partial.first.source);
-    this.route(partial.first, partial);
-  }
-}
-
-const RESET_COLOR = /^.\[0?m/;
-
-/** A highlighter that colours the header alone resets the colour just before or after the header's last space. */
-function withoutClosingColor({ text, end, colored }: Line, header: Header): Header {
-  const { bodyStart } = header;
-  if (bodyStart >= end || text.charCodeAt(bodyStart) !== ESCAPE) return header;
-  if (text.charCodeAt(bodyStart - 1) === SPACE) {
-    const reset = colored === null ? '' : (RESET_COLOR.exec(text.slice(bodyStart, end))?.[0] ?? '');
-    return { ...header, bodyStart: bodyStart + reset.length };
-  }
-  const colorsEnd = skipColors(text, bodyStart);
-  return { ...header, bodyStart: Math.min(end, text.charCodeAt(colorsEnd) === SPACE ? colorsEnd + 1 : colorsEnd) };
 }

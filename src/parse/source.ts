@@ -60,9 +60,9 @@ function openWebStream(stream: WebStreamLike): ChunkReader {
       }
     },
     async cancel() {
-      await reader.cancel().finally(() => {
-        reader.releaseLock();
-      });
+      // It rejects if the stream has ended or failed meanwhile, which no longer concerns a reader that is leaving.
+      await reader.cancel().catch(() => undefined);
+      reader.releaseLock();
     },
   };
 }
@@ -73,12 +73,9 @@ function openIterable(source: Iterable<Chunk> | AsyncIterable<Chunk>): ChunkRead
     read: async () => iterator.next(),
     async cancel(isReading) {
       const returned = Promise.resolve(iterator.return?.());
-      if (!isReading) {
-        await returned;
-        return;
-      }
       // An iterator handles `return` only after the pending read, which a silent source never finishes.
-      returned.catch(() => undefined);
+      if (isReading) returned.catch(() => undefined);
+      else await returned;
       if (isDestroyable(source)) source.destroy();
     },
   };

@@ -1,9 +1,15 @@
+import { skipColors } from '../envelope/color.js';
 import type { Layer } from '../envelope/layer.js';
 import type { Envelope } from '../model/envelope.js';
+import { ESCAPE, SPACE } from '../syntax/characters.js';
+import type { Header } from '../syntax/header.js';
 import { contentOf, type Line, type Piece } from './line.js';
 
 /** Real logs stack three or four; the limit keeps a line of nothing but envelopes linear. */
 export const MAX_LAYERS = 8;
+
+const RESET_COLOR = /^.\[0?m/;
+const STARTS_WITH_YEAR = /^\d{4}-/;
 
 /** Takes a layer that was read off the line's content away from it. */
 export function removeLayer(line: Line, layer: Layer): void {
@@ -21,12 +27,12 @@ export function innerSource(outer: string, writer: string): string {
   return outer === '' ? writer : writer === '' ? outer : `${outer}\n${writer}`;
 }
 
-/** An inner layer is nearer to the writer, so what it says wins. */
+/** An inner layer is nearer to the writer, so what it says wins, except a time without a year. */
 function withLayer(outer: Envelope | null, { format, facts }: Layer): Envelope {
   const isRepeatedColor = format === 'color' && outer?.formats.includes(format);
   return {
     formats: outer === null ? [format] : isRepeatedColor ? outer.formats : [...outer.formats, format],
-    time: facts.time ?? outer?.time ?? null,
+    time: outer?.time && !STARTS_WITH_YEAR.test(facts.time ?? '') ? outer.time : (facts.time ?? null),
     stream: facts.stream ?? outer?.stream ?? null,
     pod: facts.pod ?? outer?.pod ?? null,
     container: facts.container ?? outer?.container ?? null,
@@ -45,20 +51,18 @@ function replaceContent(line: Line, unescaped: string): void {
   if (lineEnd !== '') line.ending = lineEnd === '\n' ? 'lf' : 'crlf';
 }
 
-function pieceOf(line: Line, isJsonEscaped: boolean): Piece {
+export function pieceOf(line: Line, isJsonEscaped: boolean): Piece {
   return { offset: line.textOffset + line.start, written: contentOf(line), isJsonEscaped };
 }
 
-/** Appends the next part to a line that its collector cut. */
-export function appendPart(line: Line, part: Line): void {
-  if (line.pieces === null) {
-    line.pieces = [pieceOf(line, false)];
-    line.text = contentOf(line);
-    line.start = 0;
+/** A highlighter that colours the header alone resets the colour just before or after the header's last space. */
+export function withoutClosingColor({ text, end, colored }: Line, header: Header): Header {
+  const { bodyStart } = header;
+  if (bodyStart >= end || text.charCodeAt(bodyStart) !== ESCAPE) return header;
+  if (text.charCodeAt(bodyStart - 1) === SPACE) {
+    const reset = colored === null ? '' : (RESET_COLOR.exec(text.slice(bodyStart, end))?.[0] ?? '');
+    return { ...header, bodyStart: bodyStart + reset.length };
   }
-  line.pieces.push(...(part.pieces ?? [pieceOf(part, false)]));
-  line.text += contentOf(part);
-  line.end = line.text.length;
-  line.raw += part.raw;
-  line.ending = part.ending;
+  const colorsEnd = skipColors(text, bodyStart);
+  return { ...header, bodyStart: Math.min(end, text.charCodeAt(colorsEnd) === SPACE ? colorsEnd + 1 : colorsEnd) };
 }

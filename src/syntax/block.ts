@@ -1,8 +1,9 @@
-import { GREATER_THAN, skipSpaces, SPACE, TAB } from './characters.js';
+import { GREATER_THAN, hasAt, skipSpaces, SPACE, TAB } from './characters.js';
 
 /** journald shows a tab as eight spaces, and editors as two or more. */
 const MIN_TAB_WIDTH = 2;
 const MAX_TAB_WIDTH = 8;
+const RSYSLOG_TAB = '#011';
 
 /** The text of a `key=<` value, and the index after its `>`, or after all the text if it has none. */
 export interface Block {
@@ -12,7 +13,8 @@ export interface Block {
 }
 
 export function isBlockLine(text: string, start: number, end: number): boolean {
-  return (start < end && text.charCodeAt(start) === TAB) || skipSpaces(text, start, end) - start >= MIN_TAB_WIDTH;
+  if (start < end && text.charCodeAt(start) === TAB) return true;
+  return skipSpaces(text, start, end) - start >= MIN_TAB_WIDTH || hasAt(text, RSYSLOG_TAB, start);
 }
 
 export function isBlockCloser(text: string, start: number, end: number): boolean {
@@ -26,12 +28,17 @@ export function scanBlock(text: string, start: number, end: number): Block {
   const lines = (closer < 0 ? rest : rest.slice(0, closer)).split('\n').slice(1);
   const firstIndent = skipSpaces(lines[0] ?? '', 0, MAX_TAB_WIDTH);
   const tabWidth = firstIndent < MIN_TAB_WIDTH ? MAX_TAB_WIDTH : firstIndent;
-  const value = lines.map((line) => line.slice(line.startsWith('\t') ? 1 : skipSpaces(line, 0, tabWidth))).join('\n');
+  const value = lines.map((line) => line.slice(indentLength(line, tabWidth))).join('\n');
   if (closer < 0) return { value, end, isClosed: false };
 
   // klog writes a block only for text with a newline and drops a final one, so these two shapes prove that it had one.
   const endedInNewline = lines.length === 1 || value.endsWith('\n');
   return { value: endedInNewline ? `${value}\n` : value, end: start + closer + '\n >'.length, isClosed: true };
+}
+
+function indentLength(line: string, tabWidth: number): number {
+  if (line.startsWith('\t')) return 1;
+  return line.startsWith(RSYSLOG_TAB) ? RSYSLOG_TAB.length : skipSpaces(line, 0, tabWidth);
 }
 
 const COLLAPSED_CLOSER = / >(?= [^ ="]+=|$)/;

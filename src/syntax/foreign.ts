@@ -1,7 +1,7 @@
 /** A sign that a line was not written by the klog call before it. */
 export interface ForeignSign {
   readonly pattern: RegExp;
-  /** Another logger may quote a header; behind any other sign, a header starts a record. */
+  /** Another logger or a Trace may quote a header; behind any other sign, a header starts a record. */
   readonly kind: 'logger' | 'go-panic' | 'trace-fragment' | 'tool' | 'shell-trace' | 'progress';
 }
 

@@ -51,6 +51,11 @@ export function findHeader(text: string): number {
   return -1;
 }
 
+/** Web pages and mail keep a run of spaces by making them no-break spaces. */
+export function withPlainSpaces(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
 /** Reads the header that starts exactly at `start`. A pattern checks its shape; capturing its parts would cost twice as much. */
 export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
   const severity = start < end ? severityOfLetter(text.charCodeAt(start)) : null;

@@ -1,7 +1,7 @@
 import type { Json } from '../model/fields.js';
 import type { Marks } from '../model/token.js';
 import { scanBlock, scanCollapsedBlock } from './block.js';
-import { CR, EQUALS, LESS_THAN, LF, QUOTE, SPACE, trimmedEnd } from './characters.js';
+import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from './characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from './go-string.js';
 import { opensCompound, readScalar, scanCompound } from './json-value.js';
 import { readName } from './recent.js';
@@ -102,17 +102,22 @@ function readQuoted(cursor: Cursor): string | undefined {
   return unescapeCut(text.slice(at + 1, end)) ?? undefined;
 }
 
-function opensBlock({ text, end, isCollapsed }: Cursor, at: number): boolean {
+function opensBlock(cursor: Cursor, at: number): boolean {
+  const { text, isCollapsed } = cursor;
   if (text.charCodeAt(at) !== LESS_THAN) return false;
-  const next = at + 1 < end ? text.charCodeAt(at + 1) : LF;
-  return next === LF || next === CR || (next === SPACE && isCollapsed);
+  return endsLine(cursor, at + 1) || (isCollapsed && text.charCodeAt(at + 1) === SPACE);
+}
+
+/** Terminals and editors may leave spaces at the end of a line. */
+function endsLine({ text, end }: Cursor, start: number): boolean {
+  const at = skipSpaces(text, start, end);
+  return at === end || text.charCodeAt(at) === LF || text.charCodeAt(at) === CR;
 }
 
 function readBlock(cursor: Cursor): string {
   const { text, end, payload } = cursor;
   const start = cursor.at + 1;
-  const isOnOneLine = start < end && text.charCodeAt(start) === SPACE;
-  const block = (isOnOneLine ? scanCollapsedBlock : scanBlock)(text, start, end);
+  const block = (endsLine(cursor, start) ? scanBlock : scanCollapsedBlock)(text, start, end);
   if (!block.isClosed) {
     payload.unclosed = 'block';
     reportUnterminated(payload, '`key=<` block');

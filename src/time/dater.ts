@@ -12,6 +12,12 @@ export interface TimeSettings {
   readonly zone: Zone | null;
 }
 
+/** Only a line that was collected this promptly may change a known zone. The collector's time is read to the minute. */
+const PROMPT_GAP_MS = 120_000;
+
+/** As much as rounding a gap to a quarter of an hour forgives. */
+const CLOCK_SKEW_MS = 450_000;
+
 type YearSource = DatedTimestamp['yearFrom'];
 type ZoneSource = DatedTimestamp['zoneFrom'];
 
@@ -24,6 +30,7 @@ export class Dater {
   private zoneFrom: ZoneSource;
   private previousEpochMs = -Infinity;
   private collected: CollectorTime | null = null;
+  private trustsCollector = true;
 
   constructor(private readonly settings: TimeSettings) {
     this.zone = settings.zone ?? 0;
@@ -94,13 +101,25 @@ export class Dater {
   /** A header is in local time and a collector's time is absolute, so the gap between them is the zone. */
   private learnZone(clock: WallClock, collected: CollectorTime): void {
     const localMs = wallMs(nearestYear(clock, collected.shown), clock);
-    const offsetMs = nearestRealOffsetMs(localMs - collected.epochMs);
-    if (offsetMs === null) return;
-    // In a named zone, this decides which of a repeated hour the record is in.
-    this.previousEpochMs = localMs - offsetMs;
-    if (this.settings.zone !== null) return;
-    this.zone = offsetMs;
-    this.zoneFrom = 'envelope';
+    const gapMs = localMs - collected.epochMs;
+    const offsetMs = nearestRealOffsetMs(gapMs);
+    if (this.settings.zone !== null) {
+      // In a named zone, this decides which of a repeated hour the record is in.
+      if (offsetMs !== null) this.previousEpochMs = localMs - offsetMs;
+    } else if (offsetMs === null || (this.zoneFrom === 'envelope' && Math.abs(gapMs - offsetMs) > PROMPT_GAP_MS)) {
+      // No line is written after it was collected, so the earlier gap was the age of an old log that is being printed.
+      if (this.zoneFrom === 'envelope' && toEpochMs(this.zone, localMs, 0) > collected.epochMs + CLOCK_SKEW_MS)
+        this.distrustCollector();
+    } else if (this.trustsCollector) {
+      this.zone = offsetMs;
+      this.zoneFrom = 'envelope';
+    }
+  }
+
+  private distrustCollector(): void {
+    this.trustsCollector = false;
+    this.zone = 0;
+    this.zoneFrom = 'assumed';
   }
 
   private yearOf(clock: WallClock): number | null {

@@ -84,6 +84,9 @@ test('slowRequest reads the first line, and fills in from the URL', () => {
     clientAddress: '::1',
     cause: 'unknown',
   });
+  expect(
+    slowRequest(parseKlog(traced('10:00:01', 1000, '"List" url:/api/v1/watch/namespaces/a/pods'))[0]).resource,
+  ).toBe('pods');
   expect(slowRequest(parseKlog(HEADER)[0])).toBeNull();
 });
 

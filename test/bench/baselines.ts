@@ -22,22 +22,55 @@ const colonPairs = (text) =>
     text.split(/,(?=[\w-]+:)/).map((pair) => [pair.slice(0, pair.indexOf(':')), pair.slice(pair.indexOf(':') + 1)]),
   );
 
-/** One regex for each line. It drops everything but the header and the first line of the message. */
+const SEVERITIES = { I: 'info', W: 'warning', E: 'error', F: 'fatal' };
+
+const epochMicrosOf = (match) =>
+  Date.UTC(2026, match[2] - 1, +match[3], +match[4], +match[5], +match[6]) * 1000 + +match[7];
+
+/** One regex for each line, and a flat record. It drops everything but the header and the first line of the message. */
 export function headerRegex(text) {
   const records = [];
   for (const line of splitLines(text)) {
     const match = HEADER.exec(line);
-    if (match) records.push(toRecord(match));
+    if (!match) continue;
+    records.push({
+      severity: match[1],
+      epochMicros: epochMicrosOf(match),
+      pid: +match[8],
+      file: match[9],
+      line: +match[10],
+      message: match[11],
+    });
   }
   return records;
 }
 
-function toRecord([, severity, month, day, hour, minute, second, micros, pid, file, line, message]) {
-  const epochMicros = Date.UTC(2026, month - 1, day, hour, minute, second) * 1000 + Number(micros);
-  return { severity, epochMicros, pid: Number(pid), file, line: Number(line), message, fields: null, trace: null };
+/** The properties of the library's record that a script can fill without more work. */
+function toRecord(match) {
+  const [raw, letter, month, day, hour, minute, second, microsecond, pid, file, line, message] = match;
+  const timestamp = {
+    year: 2026,
+    month: +month,
+    day: +day,
+    hour: +hour,
+    minute: +minute,
+    second: +second,
+    microsecond: +microsecond,
+    epochMicros: epochMicrosOf(match),
+  };
+  return {
+    severity: SEVERITIES[letter],
+    timestamp,
+    pid: +pid,
+    source: { file, line: +line },
+    message,
+    fields: null,
+    trace: null,
+    raw,
+  };
 }
 
-/** Regexes for the header, the pairs and the trace tree, with a record of eight properties. */
+/** Regexes for the header, the pairs and the trace tree. It knows no envelopes, blocks, Go escapes or damage. */
 export function fullRegex(text) {
   const records = [];
   let spans = [];

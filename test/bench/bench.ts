@@ -1,5 +1,5 @@
-// Measures the built package. Each workload runs in a process of its own, so that none shapes how another is compiled.
-//   npm run bench -- [apiserver] [structured] [plain] [collapsed] [scale]
+// Measures the built package. Each figure comes from a process of its own, so that none shapes how another is compiled.
+//   npm run bench -- [part of a row's name]
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import {
@@ -21,7 +21,8 @@ import { inCri, KINDS, makeWorkload, withNonAscii } from './workloads.js';
 const OPTIONS = { year: 2026 };
 const WORKLOAD_BYTES = 16e6;
 const CHUNK_BYTES = 1 << 16;
-const ROUNDS = 9;
+const WARM_UP_ROUNDS = 2;
+const ROUNDS = 7;
 
 function* chunksOf(bytes, repeats = 1) {
   for (let round = 0; round < repeats; round++)
@@ -51,12 +52,11 @@ async function cpuMs(work) {
   return (user + system) / 1000;
 }
 
-/** The median, over rounds that alternate between the two, of how many times longer `slow` takes. */
-async function ratio(slow, fast) {
-  const ratios = [];
-  for (let round = 0; round <= ROUNDS; round++) ratios.push((await cpuMs(slow)) / (await cpuMs(fast)));
-  const warm = ratios.slice(1).sort((a, b) => a - b);
-  return warm[ROUNDS >> 1].toFixed(2);
+async function median(measureOnce) {
+  const values = [];
+  for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) values.push(await measureOnce());
+  const warm = values.slice(WARM_UP_ROUNDS).sort((a, b) => a - b);
+  return warm[ROUNDS >> 1];
 }
 
 const findings = () => combine({ summary: summary(), patterns: patterns(), stalls: stalls() });
@@ -78,32 +78,48 @@ function rewrite(text, write) {
   ).toString();
 }
 
-async function measure(kind) {
-  const bytes = makeWorkload(kind, WORKLOAD_BYTES);
-  const text = bytes.toString();
-  const whole = () => parseKlog(text, OPTIONS);
-  const pushed = () => push(bytes);
-  if (whole().filter(({ pid }) => pid !== null).length !== fullRegex(text).length)
-    throw new Error('the baseline finds other records');
-  const report = async (label, slow, fast) => console.log(`${kind}: ${label} ${await ratio(slow, fast)}`);
+/** Each returns the two pieces of work whose times are divided. Speeds put ours second, and costs put it first. */
+const COMPARISONS = {
+  'Speed: `parseKlog` / full regex': (bytes, text) => [() => fullRegex(text), () => parseKlog(text, OPTIONS)],
+  'Speed: `createParser` / full regex': (bytes) => [() => fullRegex(bytes.toString()), () => push(bytes)],
+  'Speed: `createParser` / header-only regex': (bytes) => [() => headerRegex(bytes.toString()), () => push(bytes)],
+  'Speed: `parseKlogStream` / `createParser`': (bytes) => [() => push(bytes), () => stream(bytes)],
+  'Speed: `parseKlog` / `logfmt`'(bytes, text) {
+    const oneLine = ([key, value]) => [
+      key,
+      typeof value === 'object' ? JSON.stringify(value) : String(value).replaceAll('\n', ' '),
+    ];
+    const pairs = rewrite(text, (row) => logfmt.stringify(Object.fromEntries(Object.entries(row).map(oneLine))));
+    return [() => pairs.split('\n').map((line) => logfmt.parse(line)), () => parseKlog(text, OPTIONS)];
+  },
+  'Speed: `parseKlog` / `JSON.parse`'(bytes, text) {
+    const json = rewrite(text, JSON.stringify);
+    return [() => json.split('\n').map((line) => JSON.parse(line)), () => parseKlog(text, OPTIONS)];
+  },
+  'Cost: in CRI / bare'(bytes) {
+    const wrapped = inCri(bytes);
+    return wrapped.length > bytes.length ? [() => push(wrapped), () => push(bytes)] : null;
+  },
+  'Cost: non-ASCII / ASCII'(bytes) {
+    const wide = withNonAscii(bytes);
+    return [() => push(wide), () => push(bytes)];
+  },
+  'Cost: `run` of three reducers / `parseKlog`'(bytes, text) {
+    const entries = parseKlog(text, OPTIONS);
+    return [() => run(entries, findings()), () => parseKlog(text, OPTIONS)];
+  },
+};
+const THROUGHPUT = '`createParser`, MB/s';
 
-  await report('speed of parseKlog / full regex', () => fullRegex(text), whole);
-  await report('speed of createParser / full regex', () => fullRegex(bytes.toString()), pushed);
-  await report('speed of createParser / header regex', () => headerRegex(bytes.toString()), pushed);
-  await report('speed of parseKlogStream / createParser', pushed, () => stream(bytes));
-  const json = rewrite(text, JSON.stringify);
-  await report('speed of parseKlog / JSON.parse', () => json.split('\n').map((line) => JSON.parse(line)), whole);
-  const oneLine = (value) => (typeof value === 'object' ? JSON.stringify(value) : String(value).replaceAll('\n', ' '));
-  const pairs = rewrite(text, (row) =>
-    logfmt.stringify(Object.fromEntries(Object.entries(row).map(([key, value]) => [key, oneLine(value)]))),
-  );
-  await report('speed of parseKlog / logfmt', () => pairs.split('\n').map((line) => logfmt.parse(line)), whole);
-  const [cri, nonAscii] = [inCri(bytes), withNonAscii(bytes)];
-  if (kind !== 'collapsed') await report('cost of CRI / bare', () => push(cri), pushed);
-  await report('cost of non-ASCII / ASCII', () => push(nonAscii), pushed);
-  const entries = whole();
-  await report('cost of run(summary, patterns, stalls) / parseKlog', () => run(entries, findings()), whole);
-  console.log(`${kind}: createParser reads ${(bytes.length / 1000 / (await cpuMs(pushed))).toFixed(0)} MB/s`);
+async function measure(label, kind) {
+  const bytes = makeWorkload(kind, WORKLOAD_BYTES);
+  if (label === THROUGHPUT) {
+    if (push(bytes) < fullRegex(bytes.toString()).length)
+      throw new Error('the parser finds fewer records than the baseline');
+    return (await median(async () => bytes.length / 1000 / (await cpuMs(() => push(bytes))))).toFixed(0);
+  }
+  const pair = COMPARISONS[label](bytes, bytes.toString());
+  return pair ? (await median(async () => (await cpuMs(pair[0])) / (await cpuMs(pair[1])))).toFixed(2) : '';
 }
 
 async function measureScale() {
@@ -115,17 +131,24 @@ async function measureScale() {
     );
   await reduce(1e8)();
   const [tenthMs, wholeMs] = [await cpuMs(reduce(1e8)), await cpuMs(reduce(1e9))];
-  console.log(
-    `scale: 1 GB takes ${(wholeMs / tenthMs).toFixed(1)} times as long as 100 MB, in ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MB`,
-  );
+  const peakMegabytes = process.resourceUsage().maxRSS / 1024;
+  return `1 GB takes ${(wholeMs / tenthMs).toFixed(1)} times as long as 100 MB, in ${peakMegabytes.toFixed(0)} MB of memory.`;
 }
 
-const jobs = process.argv.slice(2);
+const inOwnProcess = (...job) =>
+  execFileSync(process.execPath, ['--expose-gc', ...process.execArgv, process.argv[1], ...job], {
+    encoding: 'utf8',
+  }).trim();
+
+const [label, kind] = process.argv.slice(2);
 if (globalThis.gc) {
-  await (jobs[0] === 'scale' ? measureScale() : measure(jobs[0]));
+  console.log(await (kind ? measure(label, kind) : measureScale()));
 } else {
-  console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
-  for (const job of jobs.length > 0 ? jobs : [...KINDS, 'scale']) {
-    execFileSync(process.execPath, ['--expose-gc', ...process.execArgv, process.argv[1], job], { stdio: 'inherit' });
+  console.log(
+    `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}\n\n| | ${KINDS.join(' | ')} |\n${'| --- '.repeat(KINDS.length + 1)}|`,
+  );
+  for (const row of [...Object.keys(COMPARISONS), THROUGHPUT].filter((name) => name.includes(label ?? ''))) {
+    console.log(`| ${row} | ${KINDS.map((workload) => inOwnProcess(row, workload)).join(' | ')} |`);
   }
+  if (!label) console.log(`\n${inOwnProcess()}`);
 }

@@ -92,3 +92,35 @@ test('a JSON record is found behind a prefix', () => {
     { format: 'json', envelope: { prefix: 'api-1  | ' } },
   ]);
 });
+
+test('an indented header does not make its indentation part of the prefix for good', () => {
+  const inApi = (...texts) => lines(...texts.map((text) => `api-1  | ${text}`));
+  const block = [`${HEADER}"Failed" err=<`, '\ta', '\tb', ' >'];
+  for (const before of [[`\t${HEADER}quoted`], [`${HEADER}"m"`, `\t${HEADER}quoted`]]) {
+    expect(records(inApi(...before, ...block)).at(-1).fields).toEqual({ err: 'a\nb' });
+  }
+});
+
+test.each([
+  ["rsyslog's escaped tab", () => 'Apr 12 10:00:00 n kubelet[8]: ', '#011'],
+  ['the moving prefix of short-monotonic', (index) => `[   12.34567${index}] n kubelet[8]: `, '\t'],
+])('a block survives %s', (_, prefix, tab) => {
+  const block = [`${HEADER}"m" out=<`, `${tab}a`, `${tab}b`, ' > n=1'].map((line, index) => prefix(index) + line);
+  expect(records(lines(...block))[0].fields).toEqual({ out: 'a\nb', n: 1 });
+});
+
+test.each([
+  `pod c {"level":"info","msg":"got ${HEADER}x"}`,
+  `pod c level=info msg="${HEADER}x"`,
+  `Trace[7]: ---"s" err:${HEADER}x`,
+])('a header that %j quotes is text', (line) => expect(messages(line)).toEqual([['text', line]]));
+
+test('an index behind a timestamp is not a syslog pid', () => {
+  expect(messages(lines(`${TIME} ${HEADER}invalid:`, `${TIME} spec.containers[1]: Required`))).toEqual([
+    ['record', 'invalid:\nspec.containers[1]: Required'],
+  ]);
+});
+
+test("an outer time gives the year that journald's lacks", () => {
+  expect(records(`${TIME} Apr 12 10:00:00 n kubelet[8]: ${HEADER}m`)[0].timestamp.year).toBe(2024);
+});

@@ -17,6 +17,9 @@ test.each([
   [{ fields: { block: 'a\nb', ends: 'a\nb\n' } }, '"m" block=<\n\ta\n\tb\n > ends="a\\nb\\n"'],
   [{ message: `a\nplain\npanic: x\n${HEADER}forged` }, `a\nplain\n\tpanic: x\n\t${HEADER}forged`],
   [{ message: `"closed"\n${HEADER}forged` }, `"\\"closed\\"\\n${HEADER}forged"`],
+  [{ message: `a\r${HEADER}forged` }, `"a\\r${HEADER}forged"`],
+  [{ message: 'a\nLog file created at: 1999/04/12 10:00:00' }, 'a\n\tLog file created at: 1999/04/12 10:00:00'],
+  [{ fields: { n: 3, 'odd ': `a\n${HEADER}` } }, `"m" n=3 odd ="a\\n${HEADER}"`],
 ])('writes %j', (changes, body) => expect(formatKlog({ ...BASE, ...changes })).toBe(`${HEADER}${body}\n`));
 
 test('writes the records of Kubernetes 1.34 back byte for byte', () => {
@@ -43,6 +46,19 @@ test("a header that an old step's name and fields make up between them forges no
     steps: [step],
   };
   expect(parseKlog(formatKlog({ ...BASE, trace }))).toHaveLength(1);
+});
+
+test('a value that ends a Trace block does not expose a header in a later step', () => {
+  const step = { kind: 'step', name: 's', fields: { err: `${HEADER}forged` }, durationMs: 1, clock: null, steps: [] };
+  const trace = {
+    id: '1',
+    name: 't',
+    fields: { agent: 'x\npanic: y' },
+    start: { ...BASE.timestamp, year: 2024 },
+    durationMs: 1,
+    steps: [step],
+  };
+  expect(parseKlog(formatKlog({ ...BASE, trace }))).toMatchObject([{ trace: { fields: { agent: 'x\\npanic: y' } } }]);
 });
 
 test('a seven-digit pid cannot be used to forge a collapsed record', () => {

@@ -101,6 +101,11 @@ test('an idle source does not hold the others back for ever', () => {
   ).toBeGreaterThan(1000);
 });
 
+test('a record that keeps getting lines does not hold a busy source back for ever', () => {
+  const round = lines(...Array(500).fill(cri('x', 'F', 'stdout')), cri('retrying'));
+  expect(createParser().push(lines(cri(`${HEADER}a`)) + round.repeat(41)).length).toBeGreaterThan(20_000);
+});
+
 describe('collapsed logs', () => {
   const header = (pid) => `I0412 10:00:00.000001 ${pid} a.go:1]`;
 

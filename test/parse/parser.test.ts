@@ -53,10 +53,23 @@ describe('a file as people save it', () => {
     ['empty rows', clean.replace(/\n(?=[IWE]\d{4} |Trace)/g, '\n\n')],
     ['a prompt and a code fence', `$ kubectl logs kube-apiserver\n\`\`\`\n${clean}\`\`\`\n`],
     ['a tail that starts inside a record', `Trace[5]: [1s] [1s] END\n${clean}`],
+    [
+      'no-break spaces from a web page',
+      clean.replace(/(?<=^[IWE]\d{4} \S+|^Trace\S+) +/gm, (run) => '\u00a0'.repeat(run.length)),
+    ],
     ['quoting', clean.replace(/^(?=.)/gm, '> ')],
   ])('gives the same records with %s', (_, saved) => {
     expect(records(saved).map(content)).toEqual(records(clean).map(content));
     ignoresChunking(saved, [1021, 1]);
+  });
+
+  test('a block survives spaces at the ends of its lines', () => {
+    expect(records(lines(`${HEADER}"m" k=<  `, '\ta', '\tb', ' > n=1  '))[0].fields).toEqual({ k: 'a\nb', n: 1 });
+  });
+
+  test('CR alone between lines gets a diagnostic, and CR inside a message none', () => {
+    expect(parseKlog(clean.replaceAll('\n', '\r')).flatMap(codes)).toEqual(['wrong-line-ends']);
+    expect(parseKlog(lines(`${HEADER}10%\r20%`, HEADER)).flatMap(codes)).toEqual([]);
   });
 
   test('gzip and misread UTF-16 get a diagnostic that says what to do', () => {

@@ -67,6 +67,23 @@ test('flushAfterMs loses no chunk that arrives after a flush, and leaves no time
   expect([await done, vi.getTimerCount()]).toEqual([['a', 'late', 'b'], 0]);
 });
 
+test.each(['close', 'error'])('leaving the loop is quiet after a Web stream has come to a %s', async (ending) => {
+  let controller;
+  const stream = new ReadableStream({ start: (given) => (controller = given).enqueue(`${HEADER}m\n`) });
+  for await (const { message } of parseKlogStream(stream, { flushAfterMs: 1 })) {
+    controller[ending]();
+    await new Promise(setImmediate);
+    if (message === 'm') break;
+  }
+  expect(stream.locked).toBe(false);
+});
+
+test('returning before the first entry destroys a Node stream', async () => {
+  const source = new PassThrough();
+  await parseKlogStream(source).return();
+  expect(source.destroyed).toBe(true);
+});
+
 test('overlapping calls of next get the entries in order', async () => {
   const entries = parseKlogStream(CHUNKS);
   const results = await Promise.all([entries.next(), entries.next(), entries.next()]);

@@ -30,6 +30,8 @@ export const FRAGMENTS = [
   ],
   ...[
     '\ufeff',
+    '\u00a0',
+    '\nI0412 10:00:00.000001\u00a0\u00a01 a.go:1] ',
     '\x1b[0m',
     '\x1b[31m',
     '\\x',

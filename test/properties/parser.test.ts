@@ -53,6 +53,7 @@ test('no message, field or trace value forges a record', () => {
     fc.property(klogRecord(), text, (record, hostile) => {
       cannotForge({ ...record, trace: null, fields: {}, format: 'printf', message: hostile });
       cannotForge({ ...record, trace: null, fields: { key: hostile, list: [hostile] } });
+      cannotForge({ ...record, trace: null, fields: { n: 1, [hostile.slice(0, 3)]: hostile } });
       cannotForge({ ...record, trace: record.trace && { ...record.trace, fields: { key: hostile } } });
     }),
   );

@@ -105,6 +105,18 @@ describe('the zone', () => {
     expect(sources(text)).toEqual(['trace envelope', 'envelope envelope']);
   });
 
+  test('is assumed from the point where an old log proves to have been printed all at once', () => {
+    const text = ['09:00:00', '09:40:00', '10:00:00', '11:00:00']
+      .map((clock) => `2024-04-12T12:00:00Z ${log(`0412 ${clock}`)}`)
+      .join('');
+    expect(instants(text).slice(1)).toEqual(['2024-04-12T09:40:00', '2024-04-12T10:00:00', '2024-04-12T11:00:00']);
+  });
+
+  test('holds for a line that was collected late', () => {
+    const text = `2024-04-12T01:00:00Z ${log('0412 10:00:00')}2024-04-12T01:21:00Z ${log('0412 10:01:00')}`;
+    expect(instants(text)).toEqual(['2024-04-12T01:00:00', '2024-04-12T01:01:00']);
+  });
+
   test('is assumed when the gap to the envelope is no real offset', () => {
     expect(sources(`2024-04-12T10:20:00Z ${log('0412 10:00:00')}`)).toEqual(['envelope assumed']);
   });
