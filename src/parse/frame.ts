@@ -12,6 +12,7 @@ import {
 } from './continuation.js';
 import { createDraft, type Draft } from './draft.js';
 import { contentOf, type Line } from './line.js';
+import { OpenRecords } from './open-records.js';
 import type { Settings } from './options.js';
 import { DraftQueue, type DraftSink } from './queue.js';
 
@@ -26,9 +27,7 @@ const NO_DRAFTS: readonly Draft[] = [];
 export class Framer {
   readonly queue: DraftQueue;
   lineCount = 0;
-  private readonly openBySource = new Map<string, Draft>();
-  /** Most logs have one unnamed source, which is spared the map. */
-  private openUnnamed: Draft | null = null;
+  private readonly openRecords = new OpenRecords();
   private latestTrace: Draft | null = null;
   private panickingSource: string | null = null;
 
@@ -48,7 +47,7 @@ export class Framer {
     if (draft.expects === 'nothing' || draft.isTooLong || line.ending === 'space') return;
     draft.status = 'open';
     draft.lastLineCount = this.lineCount;
-    this.setOpen(line.source, draft);
+    this.openRecords.open(draft);
     if (draft.expects === 'trace') this.latestTrace = draft;
   }
 
@@ -111,7 +110,7 @@ export class Framer {
 
   close(draft: Draft): void {
     draft.status = 'closed';
-    this.setOpen(draft.first.source, null);
+    this.openRecords.close(draft);
   }
 
   closeUnlessUnfinished(draft: Draft): void {
@@ -168,15 +167,9 @@ export class Framer {
   }
 
   private openOf(source: string): Draft | null {
-    const open = source === '' ? this.openUnnamed : (this.openBySource.get(source) ?? null);
+    const open = this.openRecords.get(source);
     if (open === null || this.lineCount - open.lastLineCount <= MAX_IDLE_LINES) return open;
     this.close(open);
     return null;
-  }
-
-  private setOpen(source: string, draft: Draft | null): void {
-    if (source === '') this.openUnnamed = draft;
-    else if (draft === null) this.openBySource.delete(source);
-    else this.openBySource.set(source, draft);
   }
 }

@@ -71,12 +71,12 @@ export class Router implements LineSink {
       if (depth === MAX_LAYERS) break;
 
       const content = contentOf(line);
-      if (content.includes('\u00a0') && this.hidesHeader(line, content)) {
+      const known = readLayer(content);
+      if (known === null && this.hidesHeader(line, content)) {
         this.hasNoBreakSpaces = true;
         restoreSpaces(line);
         continue;
       }
-      const known = readLayer(content);
       if (known === null && line.ending === 'space' && line.pieces === null && this.routeTitle(line, content)) return;
       const layer = known ?? this.readPrefix(line, content);
       // Tokens can be traced back through one rewriting of a line, but not two.
@@ -112,7 +112,10 @@ export class Router implements LineSink {
 
   private hidesHeader({ source }: Line, content: string): boolean {
     return (
-      findHeader(content) < 0 && findHeader(withPlainSpaces(content)) >= 0 && !this.framer.isQuoted(source, content)
+      content.includes('\u00a0') &&
+      findHeader(content) < 0 &&
+      findHeader(withPlainSpaces(content)) >= 0 &&
+      !this.framer.isQuoted(source, content)
     );
   }
 

@@ -22,3 +22,16 @@ export function compile(files, sourcesByName = {}) {
   const program = ts.createProgram([...files, ...virtual.keys()], OPTIONS, host);
   return ts.getPreEmitDiagnostics(program).map((error) => ts.formatDiagnostic(error, host));
 }
+
+/** What a declaration file exports, in order of name and without comments, whichever file each part stands in. */
+export function publicDeclarations(path) {
+  const program = ts.createProgram([path], { ...OPTIONS, types: [] });
+  const checker = program.getTypeChecker();
+  const printer = ts.createPrinter({ removeComments: true });
+  return checker
+    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((exported) => checker.getAliasedSymbol(exported).declarations)
+    .map((node) => `${printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile())}\n`)
+    .join('');
+}

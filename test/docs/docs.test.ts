@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import ts from 'typescript';
 import { expect, test } from 'vitest';
 import * as apiserver from '../../src/apiserver/index.js';
 import * as core from '../../src/index.js';
-import { compile } from './compile.js';
+import { compile, publicDeclarations } from './compile.js';
 
 const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
@@ -43,8 +44,7 @@ test('the examples, the type tests and all code in the docs compile against the 
   expect(compile([...filesIn('examples', '.ts'), 'test/docs/inference.ts'], Object.fromEntries(sources))).toEqual([]);
 });
 
-test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page shows', async ({ code, output }) => {
-  const { default: ts } = await import('typescript');
+test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page shows', ({ code, output }) => {
   const input = ts.transpile(code, { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ESNext });
   const env = { ...process.env, FORCE_COLOR: undefined };
   expect(spawnSync(process.execPath, ['--input-type=module'], { input, env, encoding: 'utf8' })).toMatchObject({
@@ -61,6 +61,5 @@ test.each(PAGES)('%s links only to files that exist', (path) => {
 });
 
 test.each(['index', 'apiserver', 'fast-check'])('the declarations of %s match their snapshot', async (name) => {
-  const declarations = readFileSync(`dist/${name}.d.ts`, 'utf8').replace(/^ *\/\*\*[^]*?\*\/\n/gm, '');
-  await expect(declarations).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
+  await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
 });
