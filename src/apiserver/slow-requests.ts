@@ -30,7 +30,8 @@ const SLOWEST_COUNT = 10;
 const NO_KEY = 0;
 
 /** Reads any Trace record; `null` for other entries, to fit `select`. Only slow requests are traced. */
-export function slowRequest({ trace, timestamp }: KlogEntry): SlowRequest | null {
+export function slowRequest(entry: KlogEntry): SlowRequest | null {
+  const { trace, timestamp } = entry;
   if (trace === null) return null;
   const { fields } = trace;
   const url = nonEmpty(fields[TRACE_FIELD.url]);

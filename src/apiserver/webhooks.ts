@@ -14,7 +14,8 @@ export interface WebhookFailure {
 }
 
 /** Reads the line that gives the failure policy, so a failure that is logged twice counts once. */
-export function webhookFailure({ message, timestamp }: KlogEntry): WebhookFailure | null {
+export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
+  const { message, timestamp } = entry;
   const [, policy, webhook, error] = WEBHOOK_FAILURE.exec(message) ?? [];
   if (webhook === undefined || error === undefined || timestamp === null) return null;
   const [cause = 'other'] = WEBHOOK_CAUSES.find(([, wording]) => wording.test(error)) ?? [];

@@ -70,7 +70,8 @@ export function toIsoString(timestamp: Timestamp): string | null {
 }
 
 /** The instant, cut to milliseconds; `null` if undated. */
-export function toDate({ epochMicros, microsecond }: Timestamp): Date | null {
+export function toDate(timestamp: Timestamp): Date | null {
+  const { epochMicros, microsecond } = timestamp;
   if (epochMicros === null) return null;
   // Going through whole seconds stays exact after 2255, when `epochMicros` outgrows 2^53.
   return new Date(Math.round((epochMicros - microsecond) / 1e6) * 1000 + Math.floor(microsecond / 1000));

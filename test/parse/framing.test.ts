@@ -159,6 +159,14 @@ describe('maxEntryLength', () => {
     ]);
   });
 
+  test('cuts a line that grows too long in parts', () => {
+    const entries = parseKlog(lines(cri(`${HEADER}a`, 'P'), cri('b', 'P'), cri('c')), { maxEntryLength: 120 });
+    expect(entries.map((entry) => [entry.message, codes(entry)])).toEqual([
+      ['ab', ['entry-too-long']],
+      ['c', []],
+    ]);
+  });
+
   test('does not cut a character in half', () => {
     expect(parseKlog(`${'x'.repeat(49)}🚀`, options).map(({ raw }) => raw.slice(-2))).toEqual(['xx', '🚀']);
   });
