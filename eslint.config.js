@@ -33,6 +33,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       ...importsOnly([]),
+      curly: ['error', 'multi-line'],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },

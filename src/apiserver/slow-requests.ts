@@ -72,8 +72,9 @@ export function slowRequests(
   KlogEntry,
   { all: Distribution | null; groups: { key: string | null; value: Distribution }[]; slowest: SlowRequest[] }
 > {
-  if (!GROUPINGS.includes(by))
+  if (!GROUPINGS.includes(by)) {
     throw new RangeError(`by must be one of ${GROUPINGS.join(', ')}, but got ${JSON.stringify(by)}.`);
+  }
   const durationOf = (request: SlowRequest): number => request.durationMs;
   const parts = combine({
     all: distribution(durationOf),

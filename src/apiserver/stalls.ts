@@ -52,11 +52,13 @@ export function stalls(options?: {
 }
 
 function readGapMs(options: unknown): number {
-  if (typeof options !== 'object' || options === null)
+  if (typeof options !== 'object' || options === null) {
     throw new TypeError('stalls takes options such as { gapMs: 1000 }.');
+  }
   const { gapMs = 0 } = options as { gapMs?: unknown };
-  if (typeof gapMs !== 'number')
+  if (typeof gapMs !== 'number') {
     throw new TypeError(`gapMs must be a number of milliseconds, but got a ${typeof gapMs}.`);
+  }
   if (!(gapMs >= 0)) throw new RangeError(`gapMs must be 0 or more, but got ${gapMs}.`);
   return gapMs;
 }

@@ -47,7 +47,7 @@ export function padQuotedHeaders(body: string): string {
   let copiedTo = 0;
   for (let at = nextHeaderCandidate(body, 0); at < body.length; at = nextHeaderCandidate(body, at + 1)) {
     const header = scanHeader(body, at, body.length);
-    if (header === null || header.padding === 'kept') continue;
+    if (header === null || header.caller.padding === 'kept') continue;
     const clockEnd = body.indexOf('.', at) + '.000000'.length;
     padded += `${body.slice(copiedTo, clockEnd)} `;
     copiedTo = clockEnd;

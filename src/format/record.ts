@@ -3,7 +3,8 @@ import { severityRank, type KlogRecord, type Severity, type Source } from '../mo
 import type { Fields } from '../model/fields.js';
 import { isInRange, type WallClock } from '../model/timestamp.js';
 import type { Trace } from '../model/trace.js';
-import { MAX_FILE_LENGTH, MAX_LINE_DIGITS, PID_COLUMNS } from '../syntax/header.js';
+import { PID_COLUMNS } from '../syntax/caller.js';
+import { scanHeader } from '../syntax/header.js';
 import { indentForgeries, padQuotedHeaders } from './forgery.js';
 import { formatClock, pad } from './pad.js';
 import { formatStructured } from './structured.js';
@@ -23,9 +24,6 @@ export interface RecordInit {
   /** Written in place of `message`. */
   readonly trace?: Trace | null | undefined;
 }
-
-/** The end of a header, a start that reads as padding, a line break, or more colons than a header may have. */
-const UNWRITABLE_FILE = /:\d+\]|^[\s:]|[\n\r]|(?::[^:]*){4}/;
 
 /**
  * Writes a record as today's klog would, ending in a newline. It never reads `raw`. Set
@@ -67,22 +65,21 @@ function formatHeader({ severity, timestamp, source }: RecordInit, pid: number):
       'timestamp must have a whole month (1 to 12), day, hour, minute, second and microsecond, each in range.',
     );
   }
-  checkNumber(
-    'pid',
-    pid,
-    'a whole number from 0',
-    (value) => Number.isInteger(value) && value >= 0 && value <= 1e20 - 1e5,
-  );
-  const isLineNumber = (line: number): boolean => Number.isInteger(line) && line >= 0 && line < 10 ** MAX_LINE_DIGITS;
-  checkNumber('source.line', source.line, 'a whole number from 0', isLineNumber);
-  const { file } = source;
-  if (typeof file !== 'string' || file === '' || file.length > MAX_FILE_LENGTH || UNWRITABLE_FILE.test(file)) {
-    throw new RangeError(
-      `source.file must be a file name of 1 to ${MAX_FILE_LENGTH} characters, such as 'main.go', but got ${describe(file)}.`,
-    );
-  }
+  checkNumber('pid', pid, 'a whole number from 0', isWhole);
+  checkNumber('source.line', source.line, 'a whole number from 0', isWhole);
   const letter = 'IWEF'.charAt(severityRank(severity));
-  return `${letter}${pad(month)}${pad(day)} ${formatClock(timestamp)} ${String(pid).padStart(PID_COLUMNS)} ${file}:${source.line}] `;
+  const caller = `${String(pid).padStart(PID_COLUMNS)} ${source.file}:${source.line}`;
+  const header = `${letter}${pad(month)}${pad(day)} ${formatClock(timestamp)} ${caller}] `;
+  const readBack = scanHeader(header, 0, header.length)?.caller.source.file;
+  if (readBack === undefined || readBack !== source.file || readBack.includes('\r')) {
+    const limits = 'a one-line source.file of 1 to 255 characters, a line of up to 10 digits and a pid of up to 20';
+    throw new RangeError(`A header needs ${limits}, but got ${describe(caller)}.`);
+  }
+  return header;
+}
+
+function isWhole(value: number): boolean {
+  return Number.isInteger(value) && value >= 0;
 }
 
 function checkShape(record: Partial<RecordInit> | null | undefined): void {

@@ -11,8 +11,9 @@ const CLOCK = /^\d\d:\d\d:\d\d\.\d{3}$/;
 /** Writes a Trace block in the newest form that can hold it. */
 export function formatTrace(trace: Trace): string {
   const { id, start, steps } = trace;
-  if (id !== null && !/^\d{1,20}$/.test(id))
+  if (id !== null && !/^\d{1,20}$/.test(id)) {
     throw new RangeError(`A trace's id must be digits or null, but got ${describe(id)}.`);
+  }
   if (start.year === null) throw new RangeError("A trace's start is printed with its year, so it must be dated.");
   const isNested = id !== null && start.microsecond % 1000 === 0 && steps.every(({ clock }) => clock !== null);
   const total = formatDuration(trace.durationMs);
@@ -30,8 +31,9 @@ function nestedLines({ name, fields, start, durationMs, steps }: Trace, year: st
 }
 
 function nestedStepLines({ kind, name, fields, durationMs, clock, steps }: TraceStep, indent: string): string[] {
-  if (!CLOCK.test(clock ?? ''))
+  if (!CLOCK.test(clock ?? '')) {
     throw new RangeError(`A step's clock must be like '04:55:47.285', but got ${describe(clock)}.`);
+  }
   const text = `${quote(name)}${formatFields(fields)} ${Math.trunc(durationMs)}ms (${clock ?? ''})`;
   if (kind === 'step') return [`${indent}---${text}`];
   const lines = [`${indent}[${text}`, ...steps.flatMap((step) => nestedStepLines(step, `${indent} `))];

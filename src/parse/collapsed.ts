@@ -1,3 +1,4 @@
+import type { Caller } from '../syntax/caller.js';
 import { SPACE } from '../syntax/characters.js';
 import { CANDIDATE_LENGTH, MAX_HEADER_LENGTH, nextHeaderCandidate, scanHeader, type Header } from '../syntax/header.js';
 
@@ -55,8 +56,8 @@ export class CollapsedCutter {
       if (header === null) continue;
       if (this.openHeader === null) {
         this.openHeader = header;
-        if (!this.isForced && header.padding === 'kept') this.searchedTo = NOWHERE;
-      } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header, this.openHeader)) {
+        if (!this.isForced && header.caller.padding === 'kept') this.searchedTo = NOWHERE;
+      } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header.caller, this.openHeader.caller)) {
         this.openHeader = header;
         this.openHeaderStart = at;
         this.hasCut = true;
@@ -66,10 +67,10 @@ export class CollapsedCutter {
     return -1;
   }
 
-  private startsRecord(header: Header, open: Header): boolean {
+  private startsRecord(next: Caller, open: Caller): boolean {
     if (this.isForced) return true;
-    if (header.padding === 'kept') return false;
+    if (next.padding === 'kept') return false;
     // A wide pid has no padding to lose, so until the line has proved to be collapsed, it must repeat.
-    return this.hasCut || header.pid === open.pid || (header.padding === 'lost' && open.padding === 'lost');
+    return this.hasCut || next.pid === open.pid || (next.padding === 'lost' && open.padding === 'lost');
   }
 }

@@ -1,6 +1,7 @@
 import { isBlockCloser, isBlockLine } from '../syntax/block.js';
 import { scanPayload } from '../syntax/call.js';
 import { hasAt, SPACE, TAB, trimmedEnd } from '../syntax/characters.js';
+import { findForeignSign } from '../syntax/foreign.js';
 import type { Header } from '../syntax/header.js';
 import { scanPairsAfterBlock } from '../syntax/structured.js';
 import { scanTraceHead, scanTraceMarker } from '../syntax/trace-head.js';
@@ -8,7 +9,6 @@ import { scanBracketedLine } from '../syntax/trace-line.js';
 import { isTraceEnd } from '../syntax/trace.js';
 import { bracketBalance } from '../syntax/unquoted.js';
 import type { Draft } from './draft.js';
-import { findForeignSign } from '../syntax/foreign.js';
 import { contentOf, type Line } from './line.js';
 
 const DIFF_LINE = /^[-+@ \u00a0]/;

@@ -42,7 +42,7 @@ export class Framer {
   addRecord(line: Line, header: Header, reserved: Draft | null): void {
     const draft = this.startRecord(line, reserved);
     draft.header = header;
-    draft.isCollapsed = this.settings.collapsed === 'auto' ? header.padding !== 'kept' : this.settings.collapsed;
+    draft.isCollapsed = this.settings.collapsed === 'auto' ? header.caller.padding !== 'kept' : this.settings.collapsed;
     readFirstLine(draft, header);
     if (draft.expects === 'nothing' || draft.isTooLong || line.ending === 'space') return;
     draft.status = 'open';

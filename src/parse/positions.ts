@@ -41,8 +41,9 @@ function runsOfLines(lines: readonly Line[]): Run[] {
     for (const run of runsOfText(line)) {
       const [start, end] = [Math.max(run.start, line.start), Math.min(run.end, line.end)];
       const inputStart = run.inputStart + start - run.start;
-      if (start < end)
+      if (start < end) {
         runs.push({ start: start + shift, end: end + shift, inputStart, inputEnd: run.inputEnd + end - run.end });
+      }
     }
     contentStart += line.end - line.start + breakAfter(line).length;
   }
@@ -51,8 +52,9 @@ function runsOfLines(lines: readonly Line[]): Run[] {
 
 /** The runs of all of `line.text`. */
 function runsOfText({ text, textOffset, pieces }: Line): Run[] {
-  if (pieces === null)
+  if (pieces === null) {
     return [{ start: 0, end: text.length, inputStart: textOffset, inputEnd: textOffset + text.length }];
+  }
   const runs: Run[] = [];
   let start = 0;
   for (const piece of pieces) {

@@ -91,7 +91,7 @@ export class Router implements LineSink {
   private routeRecord(line: Line, reserved: Draft | null): boolean {
     const header = line.header ?? scanHeader(line.text, line.start, line.end);
     if (header !== null) {
-      this.isUnderPaddedHeader = header.padding === 'kept';
+      this.isUnderPaddedHeader = header.caller.padding === 'kept';
       if (line.ending === 'none') this.trimLostNewline(line, header);
       this.framer.addRecord(line, withoutClosingColor(line, header), reserved);
     } else {
@@ -134,7 +134,7 @@ export class Router implements LineSink {
   /** Collapsing turns the log's last newline into a space too. */
   private trimLostNewline(line: Line, header: Header): void {
     const isCollapsed =
-      this.previousEnding === 'space' || (header.padding === 'lost' && this.settings.collapsed !== false);
+      this.previousEnding === 'space' || (header.caller.padding === 'lost' && this.settings.collapsed !== false);
     if (isCollapsed && line.end > header.bodyStart && line.text.charCodeAt(line.end - 1) === SPACE) line.end--;
   }
 }

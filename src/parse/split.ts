@@ -70,8 +70,9 @@ export class Splitter {
       const header = cutter.headerAt(start);
       const cut = cutter.nextCut(text, end, isWhole);
       const certainEnd = cut >= 0 ? cut : isWhole ? rawEnd : Math.min(end, cutter.searchedTo);
-      while (this.held.length + certainEnd - start > this.settings.maxEntryLength)
+      while (this.held.length + certainEnd - start > this.settings.maxEntryLength) {
         start = this.emitOverlong(text, start, end);
+      }
       if (cut < 0) return start;
       this.emit(text, start, cut - 1, cut, 'space', start === partStart ? header : null);
       start = cut;

@@ -26,8 +26,9 @@ function copy(value: unknown, copies: Map<object, unknown>, depth: number): unkn
   copies.set(value, members);
   for (const key of Object.keys(members)) {
     const member = members[key];
-    if (typeof member === 'string' || typeof member === 'object')
+    if (typeof member === 'string' || typeof member === 'object') {
       setField(members, key, copy(member, copies, depth + 1));
+    }
   }
   return members;
 }

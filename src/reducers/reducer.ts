@@ -92,11 +92,13 @@ export function defineReducer<State, Out, In = KlogEntry>(definition: {
 }
 
 function checkFourFunctions(name: string, value: unknown): void {
-  if (typeof value === 'function')
+  if (typeof value === 'function') {
     throw new TypeError(`${name} is a function, not a reducer. Call it, as in summary().`);
+  }
   if (!hasMethod(value, 'init')) {
     throw new TypeError(`${name} must have init, step, merge and finish functions, but got ${describe(value)}.`);
   }
-  for (const method of ['step', 'merge', 'finish'])
+  for (const method of ['step', 'merge', 'finish']) {
     checkFunction(`${name}.${method}`, (value as Record<string, unknown>)[method]);
+  }
 }

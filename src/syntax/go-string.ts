@@ -1,5 +1,5 @@
 import { BACKSLASH, QUOTE } from './characters.js';
-import { readName } from './recent.js';
+import { readName } from './names.js';
 import { decodeUtf8 } from './unicode.js';
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
@@ -86,8 +86,9 @@ export function scanQuoted(text: string, start: number, end: number, recurs = fa
   PLAIN_TEXT.test(text);
   const plainEnd = PLAIN_TEXT.lastIndex;
   if (plainEnd >= end) return null;
-  if (text.charCodeAt(plainEnd) === QUOTE)
+  if (text.charCodeAt(plainEnd) === QUOTE) {
     return { value: recurs ? readName(text, start + 1, plainEnd) : text.slice(start + 1, plainEnd), end: plainEnd + 1 };
+  }
   const close = findClosingQuote(text, start, end);
   const value = close < 0 ? null : unescape(text.slice(start + 1, close));
   return value === null ? null : { value, end: close + 1 };

@@ -4,7 +4,7 @@ import { scanBlock, scanCollapsedBlock } from './block.js';
 import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from './characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from './go-string.js';
 import { opensCompound, readScalar, scanCompound } from './json-value.js';
-import { readName } from './recent.js';
+import { readName } from './names.js';
 import { addField, createPayload, reportUnterminated, type Payload } from './payload.js';
 import { findBalancedEnd, findNextPair } from './unquoted.js';
 
@@ -64,8 +64,9 @@ function findEquals(cursor: Cursor, start: number, isFirst: boolean): number {
   for (let at = start + 1; at < end; at++) {
     const code = text.charCodeAt(at);
     if (code > EQUALS) continue;
-    if (code === EQUALS)
+    if (code === EQUALS) {
       return isFirst && (hasSpace || at === start + 1) && readsAsProse(cursor, start + 1, at) ? -1 : at;
+    }
     if (code === QUOTE || code === LF) break;
     if (code === SPACE) hasSpace = true;
   }

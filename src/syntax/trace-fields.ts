@@ -2,7 +2,7 @@ import { NO_FIELDS, setField } from '../model/fields.js';
 import type { Marks } from '../model/token.js';
 import type { TraceFields } from '../model/trace.js';
 import { COLON, DOT, isDigit, MINUS } from './characters.js';
-import { readName } from './recent.js';
+import { readName } from './names.js';
 
 /** Verbs, resources and addresses are short and recur; ids and URLs are neither. */
 const MAX_RECURRING_LENGTH = 26;
@@ -19,8 +19,9 @@ export function scanTraceFields(text: string, start: number, end: number, marks:
   while (colon >= 0) {
     let comma = colon;
     let nextColon = -1;
-    while (nextColon < 0 && (comma = list.indexOf(',', comma + 1)) >= 0)
+    while (nextColon < 0 && (comma = list.indexOf(',', comma + 1)) >= 0) {
       nextColon = findKeyColon(text, start + comma + 1, end) - start;
+    }
     const valueEnd = comma < 0 ? list.length : comma;
     const recurs = valueEnd > colon && valueEnd - colon <= MAX_RECURRING_LENGTH;
     const value = recurs ? readName(text, start + colon + 1, start + valueEnd) : list.slice(colon + 1, valueEnd);

@@ -83,8 +83,9 @@ function findNextUnmarkedLine(body: string, from: number, isCollapsed: boolean):
 }
 
 function markId(marker: string, lineStart: number, marks: Marks): void {
-  if (marker !== '')
+  if (marker !== '') {
     marks?.push({ kind: 'trace-id', start: lineStart + ID_START, end: lineStart + marker.length - ']: '.length });
+  }
 }
 
 /** Nesting is read from the brackets, since collapsed logs have lost the indentation. */

@@ -108,8 +108,9 @@ export class Dater {
       if (offsetMs !== null) this.previousEpochMs = localMs - offsetMs;
     } else if (offsetMs === null || (this.zoneFrom === 'envelope' && Math.abs(gapMs - offsetMs) > PROMPT_GAP_MS)) {
       // No line is written after it was collected, so the earlier gap was the age of an old log that is being printed.
-      if (this.zoneFrom === 'envelope' && toEpochMs(this.zone, localMs, 0) > collected.epochMs + CLOCK_SKEW_MS)
+      if (this.zoneFrom === 'envelope' && toEpochMs(this.zone, localMs, 0) > collected.epochMs + CLOCK_SKEW_MS) {
         this.distrustCollector();
+      }
     } else if (this.trustsCollector) {
       this.zone = offsetMs;
       this.zoneFrom = 'envelope';

@@ -160,7 +160,7 @@ describe('maxEntryLength', () => {
   });
 
   test('cuts a line that grows too long in parts', () => {
-    const entries = parseKlog(lines(cri(`${HEADER}a`, 'P'), cri('b', 'P'), cri('c')), { maxEntryLength: 120 });
+    const entries = parseKlog(lines(cri(`${HEADER}a`, 'P'), cri('b', 'P'), cri('c')), { maxEntryLength: 125 });
     expect(entries.map((entry) => [entry.message, codes(entry)])).toEqual([
       ['ab', ['entry-too-long']],
       ['c', []],
