@@ -37,8 +37,9 @@ function overview(found: Findings): string[] {
     counted(bySeverity.error + bySeverity.fatal, 'error'),
     counted(traces, 'trace'),
   ];
+  const period = range ? `, ${dateAndClock(range.start)} to ${dateAndClock(range.end)}` : '';
   return [
-    `${counted(records, 'record')} (${kinds.join(', ')})${range ? `, ${dateAndClock(range.start)} to ${dateAndClock(range.end)}` : ''}`,
+    `${counted(records, 'record')} (${kinds.join(', ')})${period}`,
     ...found.startups.slice(-SHOWN).flatMap(({ version, start, servingMs }) => {
       const serving = servingMs === null ? 'was not seen serving' : `was serving after ${seconds(servingMs)}`;
       return version === null ? [] : `${version} started at ${clock(start)} and ${serving}`;

@@ -17,7 +17,10 @@ export function printLines(lines: readonly string[]): Promise<void> {
   return write(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
-/** Runs a script on its arguments. It ends quietly when its reader does, as with `| head`, and with one line on an error. */
+/**
+ * Runs a script on its arguments. It ends quietly when its reader does, as with `| head`, and with one line
+ * on an error.
+ */
 export function main(script: (args: string[]) => Promise<void>): void {
   const fail = (error: NodeJS.ErrnoException): never => {
     if (error.code !== 'EPIPE') console.error(printable(error.message));

@@ -16,7 +16,10 @@ function timeInSpansMs(siblings: readonly TraceStep[], name: RegExp): number {
   }, 0);
 }
 
-/** A span's printed time runs until the root's end, so its own is that of its steps or, with none, what passed until the next span. */
+/**
+ * A span's printed time runs until the root's end, so its own is that of its steps or, with none, what
+ * passed until the next span.
+ */
 function ownTimeMs(step: TraceStep, index: number, siblings: readonly TraceStep[]): number {
   if (step.kind === 'step') return step.durationMs;
   if (step.steps.length > 0) return step.steps.map(ownTimeMs).reduce((sumMs, ms) => sumMs + ms);

@@ -1,4 +1,4 @@
-// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.34 write it. Source files and lines move; these do not.
+// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.34 write it. Unlike call sites, these rarely move.
 
 /** Names of traces and spans. */
 export const WEBHOOK_CALL = /^Call (?:mutating|validating) webhook/;

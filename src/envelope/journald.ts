@@ -25,7 +25,10 @@ export function readJournald(line: string): Layer | null {
   };
 }
 
-/** Behind a bare timestamp, `exit status: 1` and `items[2]: x` are the writer's own text, so it takes two signs of syslog. */
+/**
+ * Behind a bare timestamp, `exit status: 1` and `items[2]: x` are the writer's own text, so it takes two
+ * signs of syslog.
+ */
 function isSender(time: string, host: string | null, pid: string): boolean {
   // Syslog writes an offset and at most microseconds; `--timestamps` writes nanoseconds, and CI services `Z`.
   const isSyslogTime = !time.endsWith('Z') && time.length <= '2024-04-12T10:13:00.700500+00:00'.length;

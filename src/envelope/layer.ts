@@ -1,7 +1,7 @@
 import type { Envelope } from '../model/envelope.js';
 
 /** What a layer may say about its line. */
-export type Facts = { readonly [Name in Exclude<keyof Envelope, 'formats'>]?: Envelope[Name] };
+type Facts = { readonly [Name in Exclude<keyof Envelope, 'formats'>]?: Envelope[Name] };
 
 /** One wrapper, read off a line. */
 export interface Layer {

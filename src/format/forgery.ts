@@ -3,7 +3,10 @@ import { findForeignSign } from '../syntax/foreign.js';
 import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header.js';
 import { scanTraceMarker } from '../syntax/trace-head.js';
 
-/** What it takes to forge a JSON record, a header in parts or a year: a telling key, an escaped letter, CRI's `P`, a preamble. */
+/**
+ * What it takes to forge a JSON record, a header in parts or a year: a telling key, an escaped letter,
+ * CRI's `P`, a preamble.
+ */
 const BUILDS_RECORD = /"(?:ts|log|Output)":|\\(?:u00|x|U000000)[67]| std(?:out|err) P|Log file created at/;
 /** Some readers end a line at CR too. */
 export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;

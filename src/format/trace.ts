@@ -48,7 +48,8 @@ function bracketedLines({ id, name, fields, start, durationMs, steps }: Trace, y
   let sinceStartMs = 0;
   const stepLines = steps.map((step) => {
     sinceStartMs += step.durationMs;
-    return `[${formatDuration(sinceStartMs)}] [${formatDuration(step.durationMs)}] ${step.name}${formatFields(step.fields)}`;
+    const brackets = `[${formatDuration(sinceStartMs)}] [${formatDuration(step.durationMs)}]`;
+    return `${brackets} ${step.name}${formatFields(step.fields)}`;
   });
   return [`${quote(name)}${formatFields(fields)} ${timing}:`, ...stepLines];
 }

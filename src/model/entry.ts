@@ -66,7 +66,7 @@ export interface Source {
 }
 
 /** Mildest first. */
-export const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error', 'fatal'];
+const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error', 'fatal'];
 
 /** Narrows an entry to a record, as in `entries.filter(isRecord)`. */
 export function isRecord(entry: KlogEntry): entry is KlogRecord {

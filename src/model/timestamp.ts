@@ -35,6 +35,8 @@ export interface DateTime extends WallClock {
 }
 
 export const MS_PER_DAY = 86_400_000;
+/** Years are printed with four digits. */
+export const YEAR_10000_EPOCH_MS = 253_402_300_800_000;
 
 const MAX_DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 

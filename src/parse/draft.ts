@@ -5,7 +5,7 @@ import type { Payload } from '../syntax/payload.js';
 import { contentOf, type Line } from './line.js';
 
 /** What kind of line could continue a record. */
-export type Expectation = 'nothing' | 'text' | 'trace' | 'block' | 'bracket';
+type Expectation = 'nothing' | 'text' | 'trace' | 'block' | 'bracket';
 
 /** An entry whose lines are being gathered. */
 export interface Draft {
@@ -71,13 +71,9 @@ export function joinLines(draft: Draft): { readonly raw: string; readonly conten
   if (laterLines === null) return { raw: first.raw, content: contentOf(first) };
   const last = laterLines[laterLines.length - 1] ?? first;
   const start = first.offset - last.textOffset;
+  const isUnbroken = last.offset + last.raw.length === first.offset + draft.rawLength;
   // Bare lines that follow each other in one chunk need no copy.
-  if (
-    start >= 0 &&
-    last.offset + last.raw.length === first.offset + draft.rawLength &&
-    isBare(first) &&
-    laterLines.every(isBare)
-  ) {
+  if (start >= 0 && isUnbroken && isBare(first) && laterLines.every(isBare)) {
     return { raw: last.text.slice(start, last.end + 1), content: last.text.slice(start, last.end) };
   }
   const lines = linesOf(draft);

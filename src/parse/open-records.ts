@@ -1,6 +1,9 @@
 import type { Draft } from './draft.js';
 
-/** The open record of each source. Lines mostly come from the same source as the one before, which is spared the map. */
+/**
+ * The open record of each source. Lines mostly come from the same source as the one before, which is spared
+ * the map.
+ */
 export class OpenRecords {
   private readonly others = new Map<string, Draft>();
   private source = '';

@@ -1,4 +1,5 @@
 import { checkNumber, describe } from '../model/arguments.js';
+import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import type { TimeSettings } from '../time/dater.js';
 import { parseZone } from '../time/zone.js';
 
@@ -34,7 +35,6 @@ export interface Settings extends TimeSettings {
 const DEFAULT_MAX_ENTRY_LENGTH = 2 ** 24;
 /** Half of the longest string that V8 can hold, which leaves room for a chunk beside the entry. */
 const HIGHEST_MAX_ENTRY_LENGTH = 2 ** 28;
-const YEAR_10000_EPOCH_MS = 253_402_300_800_000;
 
 export function toSettings(options: ParseOptions | undefined = {}): Settings {
   checkIsObject(options);

@@ -48,8 +48,9 @@ export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
  * @example
  * ```ts
  * const parser = createParser({ year: 2026 });
- * const entries = [...parser.push('I0412 10:00:00.000100    '), ...parser.push('   1 main.go:3] up\n'), ...parser.end()];
- * console.log(entries[0]?.message); // up
+ * parser.push('I0412 10:00:00.000100       1 ma');
+ * console.log(parser.push('in.go:3] "Up"\n')[0]?.message); // Up
+ * console.log(parser.end()); // []
  * ```
  */
 export function createParser(options?: ParseOptions): KlogParser {

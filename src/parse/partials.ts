@@ -3,7 +3,10 @@ import type { Framer } from './frame.js';
 import { contentOf, type Line } from './line.js';
 import { pieceOf } from './unwrap.js';
 
-/** Rejoins the lines that a collector cut. A line holds its place in the queue, as an open draft, from its first part. */
+/**
+ * Rejoins the lines that a collector cut. A line holds its place in the queue, as an open draft, from its
+ * first part.
+ */
 export class Partials {
   private readonly bySource = new Map<string, Draft>();
 

@@ -57,7 +57,10 @@ export function patterns(): Reducer<KlogEntry, Pattern[]> {
   );
 }
 
-/** A 53-bit hash: numbers are faster to look up than long strings, and a collision among a million patterns has odds of 1 in 18,000. */
+/**
+ * A 53-bit hash: numbers are faster to look up than long strings, and a collision among a million patterns
+ * has odds of 1 in 18,000.
+ */
 function patternKey(record: KlogRecord): number {
   const text = `${record.severity} ${record.source.file}\n${templateOf(record)}`;
   let low = 0x811c9dc5 | 0;

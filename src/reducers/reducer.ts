@@ -12,7 +12,10 @@ export interface Reducer<in In, out Out> {
   readonly init: () => ReducerState;
   /** The state after one more input. */
   readonly step: (state: ReducerState, input: In) => ReducerState;
-  /** Equals stepping through the earlier inputs, then the later (sums up to rounding). Associative; `init()` is its identity. */
+  /**
+   * Equals stepping through the earlier inputs, then the later (sums up to rounding). Associative; `init()`
+   * is its identity.
+   */
   readonly merge: (earlier: ReducerState, later: ReducerState) => ReducerState;
   /** May be called at any time; the state stays usable. */
   readonly finish: (state: ReducerState) => Out;

@@ -19,7 +19,10 @@ interface Ends {
   endMicros: number;
 }
 
-/** Undated times have no order of their own, so they are ranked on two scales, one of which does not break at New Year. */
+/**
+ * Undated times have no order of their own, so they are ranked on two scales, one of which does not break
+ * at New Year.
+ */
 interface RangeState {
   dated: Ends | null;
   fromJanuary: Ends | null;

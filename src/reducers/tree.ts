@@ -29,7 +29,7 @@ export function emptyTree<Value>(): Tree<Value> {
 }
 
 /** Numbers ascending, then strings by code unit. */
-export function isBefore(a: Key, b: Key): boolean {
+function isBefore(a: Key, b: Key): boolean {
   return typeof a === typeof b ? a < b : typeof a === 'number';
 }
 

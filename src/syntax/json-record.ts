@@ -1,5 +1,6 @@
 import type { Source } from '../model/entry.js';
 import type { Json } from '../model/fields.js';
+import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import type { Mark, Marks } from '../model/token.js';
 import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from './characters.js';
 import { scanQuoted } from './go-string.js';
@@ -18,7 +19,6 @@ export interface JsonRecord {
 /** How component-base starts every line. */
 export const JSON_RECORD_OPENING = '{"ts":';
 
-const YEAR_10000_EPOCH_MS = 253_402_300_800_000;
 const CALLER = /^(.+):(\d{1,10})$/;
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */

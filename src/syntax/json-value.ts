@@ -37,13 +37,15 @@ export interface Compound {
 export function readScalar(text: string): Json {
   const first = text.charCodeAt(0);
   if (isDigit(first) || first === MINUS) {
-    const isSmallInteger =
-      first !== ZERO && text.length <= MAX_SAFE_DIGITS && skipDigits(text, 0, text.length) === text.length;
-    if (isSmallInteger) return digitsValue(text, 0, text.length);
+    if (first !== ZERO && isFewDigits(text)) return digitsValue(text, 0, text.length);
     // No Go float ends its fraction in 0, so `1.10` is a version.
     return NUMBER.test(text) && !ZERO_ENDS_FRACTION.test(text) ? exactNumber(text) : text;
   }
   return text === 'true' ? true : text === 'false' ? false : text === 'null' ? null : text;
+}
+
+function isFewDigits(text: string): boolean {
+  return text.length <= MAX_SAFE_DIGITS && skipDigits(text, 0, text.length) === text.length;
 }
 
 /** The number, or its text if a double cannot hold it. */
@@ -71,7 +73,8 @@ export function scanCompound(
   let copiedTo = start;
   let at = start;
   do {
-    const code = at < end ? text.charCodeAt(at) : BACKSLASH;
+    if (at >= end) return null;
+    const code = text.charCodeAt(at);
     if (code === BACKSLASH || (code === SPACE && !allowsSpaces)) return null;
     if (code === QUOTE) {
       at = findClosingQuote(text, at, end);
@@ -108,8 +111,7 @@ function numberAt(text: string, start: number): string {
 
 /** Spells a nested number so that `JSON.parse` loses nothing of it. */
 function safeSpelling(number: string): string {
-  const isPlain = number.length <= MAX_SAFE_DIGITS && skipDigits(number, 0, number.length) === number.length;
-  return isPlain || !NUMBER.test(number) ? number : JSON.stringify(exactNumber(number));
+  return isFewDigits(number) || !NUMBER.test(number) ? number : JSON.stringify(exactNumber(number));
 }
 
 function parseJson(text: string): Json | undefined {

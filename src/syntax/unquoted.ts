@@ -11,7 +11,10 @@ import {
   SPACE,
 } from './characters.js';
 
-/** Where an unquoted value ends: at the next ` key=` outside brackets, else with the text. -1 if a bracket stays open. */
+/**
+ * Where an unquoted value ends: at the next ` key=` outside brackets, else with the text. -1 if a bracket
+ * stays open.
+ */
 export function findBalancedEnd(text: string, start: number, end: number): number {
   let depth = 0;
   for (let at = start; at < end; at++) {

@@ -1,11 +1,11 @@
-import type { Diagnosed, Diagnostic } from '../model/diagnostic.js';
+import type { Diagnosed } from '../model/diagnostic.js';
 import type { KlogEntry, KlogRecord } from '../model/entry.js';
 import type { DatedTimestamp, Timestamp } from '../model/timestamp.js';
 import { wallMs } from './calendar.js';
 import { Dater, type TimeSettings } from './dater.js';
 import { dated, offsetMsOf } from './timestamps.js';
 
-/** A whole log can apply its first evidence of the year and the zone to the records before it. Replaces them in `entries`. */
+/** Applies a whole log's first evidence of its year and zone to the records before it, replacing them in `entries`. */
 export function backfillTimes(entries: KlogEntry[], settings: TimeSettings): void {
   if (settings.year === null) backfillYear(entries, settings);
   if (settings.zone === null) backfillZone(entries);
@@ -31,12 +31,9 @@ function backfillYear(entries: KlogEntry[], settings: TimeSettings): void {
 
 function redate(entries: KlogEntry[], index: number, dater: Dater): void {
   const entry = entries[index];
-  if (entry?.kind !== 'record' || (entry.trace !== null && entry.timestamp.year === null)) return;
-  const found: Diagnosed = {
-    diagnostics: entry.diagnostics.some(isAboutDate)
-      ? entry.diagnostics.filter((old) => !isAboutDate(old))
-      : entry.diagnostics,
-  };
+  // A record with a Trace has already had its own evidence.
+  if (entry?.kind !== 'record' || entry.trace !== null) return;
+  const found: Diagnosed = { diagnostics: entry.diagnostics.filter(({ code }) => code !== 'invalid-date') };
   const timestamp = dater.dateHeader(entry.timestamp, null, null, null, found);
   entries[index] = { ...entry, timestamp, diagnostics: found.diagnostics };
 }
@@ -48,7 +45,8 @@ function backfillZone(entries: KlogEntry[]): void {
   const offsetMs = offsetMsOf(evidence);
   for (let index = 0; index < first; index++) {
     const entry = entries[index];
-    if (entry?.timestamp?.zoneFrom === 'assumed') entries[index] = recordInZone(entry as KlogRecord, offsetMs);
+    if (entry?.kind !== 'record' || entry.timestamp.zoneFrom !== 'assumed') continue;
+    entries[index] = recordInZone(entry, offsetMs);
   }
 }
 
@@ -61,8 +59,4 @@ function recordInZone(record: KlogRecord, offsetMs: number): KlogRecord {
 
 function isDated(timestamp: Timestamp | null | undefined): timestamp is DatedTimestamp {
   return typeof timestamp?.year === 'number';
-}
-
-function isAboutDate({ code }: Diagnostic): boolean {
-  return code === 'invalid-date';
 }

@@ -7,7 +7,7 @@ const LEAP_DAYS_BEFORE_1970 = 477;
 export const A_LEAP_YEAR = 2000;
 export const A_COMMON_YEAR = 2001;
 
-export function isLeapYear(year: number): boolean {
+function isLeapYear(year: number): boolean {
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 }
 

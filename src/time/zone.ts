@@ -40,7 +40,8 @@ export function nearestRealOffsetMs(gapMs: number): number | null {
 
 /** Reads the `timeZone` option. */
 export function parseZone(name: unknown): Zone {
-  const problem = `timeZone must be 'UTC', an offset such as '+02:00' or an IANA name such as 'Europe/Berlin', but got ${describe(name)}.`;
+  const expected = "'UTC', an offset such as '+02:00' or an IANA name such as 'Europe/Berlin'";
+  const problem = `timeZone must be ${expected}, but got ${describe(name)}.`;
   if (typeof name !== 'string') throw new TypeError(problem);
   const offsetMs = name === 'UTC' ? 0 : parseOffsetMs(name);
   if (offsetMs !== null) return offsetMs;
