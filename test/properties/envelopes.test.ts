@@ -16,7 +16,7 @@ function expectSameRecords(wrapped, log) {
 
 test.each(Object.entries(WRAPPERS))('wrapping a log in %s changes no record', (name, wrapper) => {
   // A colour code that ends a coloured line is the envelope's by definition.
-  const logs = klogText().filter((log) => !(['color', 'stern'].includes(name) && /\[0m\r?\n|\r\n/.test(log)));
+  const logs = klogText().filter((log) => !(/color|stern/.test(name) && /\[0m\r?\n|\r\n/.test(log)));
   fc.assert(
     fc.property(logs, (log) =>
       expectSameRecords(

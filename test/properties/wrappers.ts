@@ -18,6 +18,7 @@ export const WRAPPERS = {
   color: (line) => `\x1b[36m${line}\x1b[0m`,
   stern: (line) => `\x1b[32mcart-0\x1b[0m \x1b[36mserver\x1b[0m ${line}`,
   compose: (line) => `api-1  | ${line}`,
+  'compose in color': (line) => `\x1b[36mapi-1  | \x1b[0m${line}`,
   'a CI job': (line) => `build\tRun tests\t${TIME} ${line}`,
   indentation: (line) => `    ${line}`,
   'indented journald': (line) => `    Apr 12 10:00:00 node-a kubelet[812]: ${line}`,
