@@ -1,22 +1,21 @@
 import type { Layer } from './layer.js';
-import { leadingTime } from './rfc3339.js';
+import { RFC_3339 } from './rfc3339.js';
 
 // Tags are separated by colons, and the first says whether the line is partial or full.
-const STREAM_AND_TAGS = / std(?:out|err) [PF](?::[^ ]*)?(?: |$)/y;
+const PREFIX = /* @__PURE__ */ new RegExp(`${RFC_3339} std(?:out|err) [PF](?::[^ ]*)?(?: |$)`, 'y');
 
 /** Files under `/var/log/pods`: `2024-04-12T10:09:00.000100000Z stderr F text`. */
 export function readCri(line: string): Layer | null {
-  const time = leadingTime(line);
-  if (time === null) return null;
-  STREAM_AND_TAGS.lastIndex = time.length;
-  if (!STREAM_AND_TAGS.test(line)) return null;
-  const stream = line[time.length + ' std'.length] === 'e' ? 'stderr' : 'stdout';
+  PREFIX.lastIndex = 0;
+  if (!PREFIX.test(line)) return null;
+  const timeEnd = line.indexOf(' ');
+  const isStderr = line[timeEnd + ' std'.length] === 'e';
   return {
     format: 'cri',
-    start: STREAM_AND_TAGS.lastIndex,
+    start: PREFIX.lastIndex,
     end: line.length,
-    writer: stream === 'stderr' ? 'cri stderr' : 'cri stdout',
-    facts: { time, stream },
-    isPartial: line[time.length + ' stderr '.length] === 'P',
+    writer: isStderr ? 'cri stderr' : 'cri stdout',
+    facts: { time: line.slice(0, timeEnd), stream: isStderr ? 'stderr' : 'stdout' },
+    isPartial: line[timeEnd + ' stderr '.length] === 'P',
   };
 }

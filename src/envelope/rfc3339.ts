@@ -1,7 +1,10 @@
-const RFC_3339 = /\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)(?= |$)/y;
+/** A time as Go and systemd write it. Older systemd leaves the offset's colon out. */
+export const RFC_3339 = '\\d\\d\\d\\d-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d+)?(?:Z|[-+]\\d\\d:?\\d\\d)';
 
-/** The time that is the line's first word, as Go and systemd write it. Older systemd leaves the offset's colon out. */
+const LEADING_TIME = /* @__PURE__ */ new RegExp(`${RFC_3339}(?= |$)`, 'y');
+
+/** The time that is the line's first word. */
 export function leadingTime(line: string): string | null {
-  RFC_3339.lastIndex = 0;
-  return RFC_3339.test(line) ? line.slice(0, RFC_3339.lastIndex) : null;
+  LEADING_TIME.lastIndex = 0;
+  return LEADING_TIME.test(line) ? line.slice(0, LEADING_TIME.lastIndex) : null;
 }

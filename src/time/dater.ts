@@ -73,7 +73,11 @@ export class Dater {
     }
 
     const localMs = wallMs(year, clock);
-    if (collected !== null) this.learnZone(clock, collected);
+    if (collected !== null) {
+      // The zone does not depend on whether the `year` option is right.
+      const collectedYear = nearestYear(clock, collected.shown);
+      this.learnZone(collectedYear === year ? localMs : wallMs(collectedYear, clock), collected);
+    }
     const epochMs = toEpochMs(this.zone, localMs, this.previousEpochMs);
     const timestamp = dated(clock, year, epochMs, ownYear === null ? this.yearFrom : 'record', this.zoneFrom);
     if (ownYear === null) this.neighbour = timestamp;
@@ -99,8 +103,7 @@ export class Dater {
   }
 
   /** A header is in local time and a collector's time is absolute, so the gap between them is the zone. */
-  private learnZone(clock: WallClock, collected: CollectorTime): void {
-    const localMs = wallMs(nearestYear(clock, collected.shown), clock);
+  private learnZone(localMs: number, collected: CollectorTime): void {
     const gapMs = localMs - collected.epochMs;
     const offsetMs = nearestRealOffsetMs(gapMs);
     if (this.settings.zone !== null) {
