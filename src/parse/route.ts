@@ -126,7 +126,7 @@ export class Router implements LineSink {
     const start = line.start + titleLength;
     const offset = line.textOffset + start;
     const end = content.charCodeAt(titleLength - 1) === SPACE ? start - 1 : start;
-    this.framer.addOther({ ...line, raw: line.raw.slice(0, offset - line.offset), end }, null);
+    this.framer.addOther({ ...line, raw: line.raw.slice(0, offset - line.offset), end, colored: null }, null);
     this.route({ ...line, raw: line.raw.slice(offset - line.offset), offset, start }, null);
     return true;
   }

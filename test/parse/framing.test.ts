@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createParser, parseKlog } from '../../src/index.js';
 import { codes, HEADER, lines, messages, records } from '../helpers.js';
+import { tokensCover } from '../properties/laws.js';
 import { cri } from '../properties/wrappers.js';
 
 describe('a headerless line after a printf record', () => {
@@ -118,6 +119,12 @@ describe('collapsed logs', () => {
       ['record', 'm', { k: 'a b', n: 1 }],
     ]);
     expect(parser.end()).toMatchObject([{ message: 'last', raw: `${header(1)} last `, lineNumber: 1 }]);
+  });
+
+  test('a coloured start of the line continues the record before it, without the records after it', () => {
+    const text = `${header(1)} a\n\x1b[36mmore ${header(1)} b ${header(1)} c`;
+    expect(records(text).map(({ message }) => message)).toEqual(['a\nmore', 'b', 'c']);
+    tokensCover(text);
   });
 
   test.each([
