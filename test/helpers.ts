@@ -1,15 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { isRecord, parseKlog } from '../src/index.js';
 
-export const HEADER = 'I0412 10:00:00.000001       1 a.go:1] ';
+export { fixture, jsonLines } from './read-fixtures.js';
 
-export const fixture = (path) => readFileSync(new URL(`fixtures/${path}`, import.meta.url), 'utf8');
-export const jsonLines = (path) =>
-  fixture(path)
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+export const HEADER = 'I0412 10:00:00.000001       1 a.go:1] ';
 
 export const lines = (...texts) => texts.map((text) => `${text}\n`).join('');
 export const records = (input, options?) => parseKlog(input, options).filter(isRecord);

@@ -54,18 +54,11 @@ export function webhookFailures(): Reducer<
     groupBy((entry) => webhookFailure(entry)?.webhook, each),
     (groups) =>
       groups
-        .flatMap(
-          ({
-            key: webhook,
-            value: {
-              range,
-              failures: {
-                first: [sample],
-                ...counts
-              },
-            },
-          }) => (range === null || sample === undefined ? [] : { webhook, ...counts, range, sample }),
-        )
+        .flatMap(({ key: webhook, value: { range, failures } }) => {
+          const { first, ...counts } = failures;
+          const [sample] = first;
+          return range === null || sample === undefined ? [] : { webhook, ...counts, range, sample };
+        })
         .sort((a, b) => b.failedClosed - a.failedClosed || b.failedOpen - a.failedOpen),
   );
 }

@@ -1,5 +1,6 @@
+import type { Envelope } from '../model/envelope.js';
 import { readJsonLine, stringOrNull } from './json-line.js';
-import { streamOf, type Layer } from './layer.js';
+import type { Layer } from './layer.js';
 
 /** Docker's json-file driver: `{"log":"text\n","stream":"stderr","time":"..."}`. Text without a newline is partial. */
 export function readDocker(line: string): Layer | null {
@@ -17,4 +18,8 @@ export function readDocker(line: string): Layer | null {
     isPartial: !unescaped.endsWith('\n'),
     unescaped,
   };
+}
+
+function streamOf(name: unknown): Envelope['stream'] {
+  return name === 'stderr' || name === 'stdout' ? name : null;
 }

@@ -20,7 +20,3 @@ export interface Layer {
 
 /** Reads one format off a line that has no line end; `null` if the line is not in that format. */
 export type LayerReader = (line: string) => Layer | null;
-
-export function streamOf(name: unknown): Envelope['stream'] {
-  return name === 'stderr' ? 'stderr' : name === 'stdout' ? 'stdout' : null;
-}

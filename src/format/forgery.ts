@@ -1,3 +1,4 @@
+import { MAX_IDLE_LINES } from '../model/limits.js';
 import { scanPayload } from '../syntax/call.js';
 import { findForeignSign } from '../syntax/foreign.js';
 import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header.js';
@@ -13,8 +14,6 @@ export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 /** A reader sees through these to what follows. */
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const IS_INDENTED = /^[ \t]/;
-/** A reader gives up on a record after this many lines that it does not take for the record's. */
-const MAX_GUARDED_LINES = 1000;
 
 /** Whether a reader could find a record in these later lines of a message. */
 export function holdsRecord(text: string): boolean {
@@ -32,7 +31,8 @@ export function indentForgeries(message: string): string | null {
   const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;
   const isPlain =
     scanPayload(first, 0, firstEnd, true, null) === null && scanPayload(first, 0, firstEnd, false, null) === null;
-  if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_GUARDED_LINES) return null;
+  // A reader may close a very long record early, and then indenting protects nothing.
+  if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_IDLE_LINES) return null;
   return [first, ...later.map((line) => (needsIndent(line) ? `\t${line}` : line))].join('\n');
 }
 

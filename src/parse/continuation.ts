@@ -3,6 +3,7 @@ import { scanPayload } from '../syntax/call.js';
 import { hasAt, SPACE, TAB, trimmedEnd } from '../syntax/characters.js';
 import { findForeignSign } from '../syntax/foreign.js';
 import type { Header } from '../syntax/header.js';
+import type { Payload } from '../syntax/payload.js';
 import { scanPairsAfterBlock } from '../syntax/structured.js';
 import { scanTraceHead, scanTraceMarker } from '../syntax/trace-head.js';
 import { scanBracketedLine } from '../syntax/trace-line.js';
@@ -24,8 +25,8 @@ export function readFirstLine(draft: Draft, header: Header): void {
     return;
   }
   draft.payload = scanPayload(text, start, end, draft.isCollapsed, null);
-  draft.expects = draft.payload === null ? 'text' : (draft.payload.unclosed ?? 'nothing');
-  if (draft.expects === 'bracket') draft.openBrackets = Math.max(1, bracketBalance(text, start, end));
+  if (draft.payload === null) draft.expects = 'text';
+  else expectRestOf(draft, draft.payload, text, start, end);
 }
 
 /** Whether the text is one of the record's Trace lines or block lines. */
@@ -61,12 +62,17 @@ export function readLaterLine(draft: Draft, { text, start, end }: Line): void {
     const markerEnd = start + (draft.traceMarker?.length ?? 0);
     if (isTraceEnd(text, markerEnd, trimmedEnd(text, markerEnd, end))) draft.expects = 'nothing';
   } else if (draft.expects === 'block' && isBlockCloser(text, start, end)) {
-    draft.expects = scanPairsAfterBlock(text, start + ' >'.length, end)?.unclosed ?? 'nothing';
-    draft.openBrackets = Math.max(1, bracketBalance(text, start, end));
+    expectRestOf(draft, scanPairsAfterBlock(text, start + ' >'.length, end), text, start, end);
   } else if (draft.expects === 'bracket') {
     draft.openBrackets += bracketBalance(text, start, end);
     if (draft.openBrackets <= 0) draft.expects = 'nothing';
   }
+}
+
+/** After a line of pairs, only what they left open can continue the record. */
+function expectRestOf(draft: Draft, pairs: Payload | null, text: string, start: number, end: number): void {
+  draft.expects = pairs?.unclosed ?? 'nothing';
+  if (draft.expects === 'bracket') draft.openBrackets = Math.max(1, bracketBalance(text, start, end));
 }
 
 /** Whether Go always writes more of this record: the end of its block, or the END line of a nested Trace. */

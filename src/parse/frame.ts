@@ -1,3 +1,4 @@
+import { MAX_IDLE_LINES } from '../model/limits.js';
 import { trimmedEnd } from '../syntax/characters.js';
 import { findForeignSign } from '../syntax/foreign.js';
 import type { Header } from '../syntax/header.js';
@@ -16,8 +17,6 @@ import { OpenRecords } from './open-records.js';
 import type { Settings } from './options.js';
 import { DraftQueue, type DraftSink } from './queue.js';
 
-/** An open record closes after this many lines in a row that are blank or from other sources, which bounds memory. */
-const MAX_IDLE_LINES = 1000;
 /** A record that gets a line now and then would otherwise hold back a busy source for ever. */
 const MAX_WAITING_ENTRIES = 20_000;
 

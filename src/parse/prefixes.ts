@@ -36,10 +36,11 @@ export class Prefixes {
    * behind a layer has an open record that a header in the rest of the line would belong to.
    */
   read(content: string, outerSource: string, isQuoted: (writer: string, rest: string) => boolean): Layer | null {
-    const known = this.match(content, outerSource);
+    const carried = this.match(content, outerSource);
+    const known = carried && toLayer(carried, content);
     const rest = known === null ? content : content.slice(known.start);
-    if (known !== null && startsRecord(rest)) {
-      this.forgetDecorations(outerSource, maskClocks(content.slice(0, known.start)));
+    if (carried !== null && startsRecord(rest)) {
+      this.forgetDecorations(outerSource, carried.shape);
       return known;
     }
     if ((known !== null && readLayer(rest) !== null) || isQuoted(known?.writer ?? '', rest)) return known;
@@ -66,7 +67,7 @@ export class Prefixes {
     );
   }
 
-  private match(content: string, outerSource: string): Layer | null {
+  private match(content: string, outerSource: string): Prefix | null {
     let longest: Prefix | null = null;
     for (const prefix of this.remembered) {
       if (prefix.outerSource !== outerSource) continue;
@@ -76,7 +77,7 @@ export class Prefixes {
         longest = prefix;
       }
     }
-    return longest && toLayer(longest, content);
+    return longest;
   }
 
   private forgetWhere(isStale: (prefix: Prefix) => boolean): void {

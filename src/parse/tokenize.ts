@@ -61,13 +61,12 @@ function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
 
   for (let at = 0; at < input.length; at += STEP_LENGTH) {
     const isLast = at + STEP_LENGTH >= input.length;
-    const wasSettledTo = settledTo;
     splitter.push(input.slice(at, at + STEP_LENGTH), isLast);
     if (isLast) {
       router.end();
       settledTo = input.length;
     }
-    if (settledTo === wasSettledTo) continue;
+    if (settledTo === yieldedTo) continue;
     const settled = pending.filter(({ start }) => start < settledTo).sort((a, b) => a.start - b.start);
     pending = pending.filter(({ start }) => start >= settledTo);
     for (const { kind, start, end } of fillGaps(settled, input, yieldedTo, settledTo, AROUND_CONTENT)) {

@@ -31,28 +31,13 @@ export function patterns(): Reducer<KlogEntry, Pattern[]> {
   const each = combine({ count: count(), range: timeRange(), first: take<KlogRecord>(1) });
   return mapResult(onRecords(groupBy(patternKey, each)), (groups) =>
     groups
-      .flatMap(
-        ({
-          key,
-          value: {
-            count,
-            range,
-            first: [sample],
-          },
-        }) => {
-          if (sample === undefined || range === null) return [];
-          const { severity, source } = sample;
-          return {
-            id: key.toString(16).padStart(14, '0'),
-            severity,
-            file: source.file,
-            template: templateOf(sample),
-            count,
-            range,
-            sample,
-          };
-        },
-      )
+      .flatMap(({ key, value: { count, range, first } }) => {
+        const [sample] = first;
+        if (sample === undefined || range === null) return [];
+        const id = key.toString(16).padStart(14, '0');
+        const { severity, source } = sample;
+        return { id, severity, file: source.file, template: templateOf(sample), count, range, sample };
+      })
       .sort((a, b) => b.count - a.count),
   );
 }

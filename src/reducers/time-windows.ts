@@ -82,8 +82,9 @@ function windowStart(first: Timestamp, startMicros: number): Timestamp {
 function inOrder(windows: Windows, merge: Reducer<never, unknown>['merge']): Window[] {
   const unmatched = new Map(entriesOf(windows.undated));
   const datedWindows = entriesOf(windows.dated).map(([, { start, state }]) => {
-    const twin = unmatched.get(microsFromJanuary(start));
-    unmatched.delete(microsFromJanuary(start));
+    const place = microsFromJanuary(start);
+    const twin = unmatched.get(place);
+    unmatched.delete(place);
     return { start, state: twin === undefined ? state : merge(twin.state, state) };
   });
 

@@ -16,11 +16,14 @@ function backfillYear(entries: KlogEntry[], settings: TimeSettings): void {
   const evidence = entries[first]?.timestamp;
   if (!isDated(evidence)) return;
 
-  // Going backwards finds each year from the later neighbour; going forwards again resolves clock changes.
+  // Going backwards finds each year from the later neighbour.
   const backwards = new Dater(settings);
   backwards.learnYear(evidence, evidence.yearFrom);
-  const forwards = new Dater(settings);
   for (let index = first - 1; index >= 0; index--) redate(entries, index, backwards);
+  if (typeof settings.zone !== 'function') return;
+
+  // Where clocks change, a repeated hour can be resolved only going forwards.
+  const forwards = new Dater(settings);
   for (let index = 0; index < first; index++) {
     const timestamp = entries[index]?.timestamp;
     if (!isDated(timestamp)) continue;

@@ -1,9 +1,9 @@
 import { describe } from '../model/arguments.js';
 import { MS_PER_DAY } from '../model/timestamp.js';
-import { epochDay } from './calendar.js';
+import { wallMs } from './calendar.js';
 
 /** A fixed offset from UTC in milliseconds, or a zone whose clocks change. */
-export type Zone = number | ((wallMs: number, notBeforeEpochMs: number) => number);
+export type Zone = number | ((localMs: number, notBeforeEpochMs: number) => number);
 
 const MS_PER_MINUTE = 60_000;
 const QUARTER_HOUR_MS = 15 * MS_PER_MINUTE;
@@ -14,11 +14,11 @@ const OFFSET = /^([-+])([01]\d|2[0-3])(?::?([0-5]\d))?$/;
 const PART_HOUR_OFFSETS = [-9.5, -4.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.5, 8.75, 9.5, 10.5, 12.75, 13.75];
 
 /**
- * The instant at which the zone's clocks show `wallMs`. A time that a clock change repeats is taken
+ * The instant at which the zone's clocks show `localMs`. A time that a clock change repeats is taken
  * as the first one, unless that would be well before `notBeforeEpochMs`.
  */
-export function toEpochMs(zone: Zone, wallMs: number, notBeforeEpochMs: number): number {
-  return wallMs - (typeof zone === 'number' ? zone : zone(wallMs, notBeforeEpochMs));
+export function toEpochMs(zone: Zone, localMs: number, notBeforeEpochMs: number): number {
+  return localMs - (typeof zone === 'number' ? zone : zone(localMs, notBeforeEpochMs));
 }
 
 /** Reads `Z`, `+02:00`, `+0200` or `+02`. */
@@ -66,13 +66,13 @@ function namedZone(format: Intl.DateTimeFormat): Zone {
   const offsetAt = (epochMs: number): number => {
     const parts = format.formatToParts(epochMs);
     const part = (type: string): number => Number(parts.find((candidate) => candidate.type === type)?.value);
-    const shownMs = epochDay(part('year'), part('month'), part('day')) * MS_PER_DAY;
-    return shownMs + ((part('hour') * 60 + part('minute')) * 60 + part('second')) * 1000 - epochMs;
+    const time = { hour: part('hour'), minute: part('minute'), second: part('second'), microsecond: 0 };
+    return wallMs(part('year'), { month: part('month'), day: part('day'), ...time }) - epochMs;
   };
   // `Intl` takes microseconds a call, so it is asked once for each day.
   const days = new Map<number, ClockChange>();
-  return (wallMs, notBeforeEpochMs) => {
-    const day = Math.floor(wallMs / MS_PER_DAY);
+  return (localMs, notBeforeEpochMs) => {
+    const day = Math.floor(localMs / MS_PER_DAY);
     let change = days.get(day);
     if (change === undefined) {
       if (days.size === MAX_CACHED_DAYS) days.clear();
@@ -80,9 +80,9 @@ function namedZone(format: Intl.DateTimeFormat): Zone {
       days.set(day, change);
     }
     const { beforeMs, afterMs, atEpochMs } = change;
-    const fitsBefore = wallMs - beforeMs < atEpochMs;
-    const fitsAfter = wallMs - afterMs >= atEpochMs;
-    return fitsAfter && (!fitsBefore || wallMs - beforeMs < notBeforeEpochMs - DISORDER_MS) ? afterMs : beforeMs;
+    const fitsBefore = localMs - beforeMs < atEpochMs;
+    const fitsAfter = localMs - afterMs >= atEpochMs;
+    return fitsAfter && (!fitsBefore || localMs - beforeMs < notBeforeEpochMs - DISORDER_MS) ? afterMs : beforeMs;
   };
 }
 

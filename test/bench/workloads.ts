@@ -1,8 +1,8 @@
 // Seeded log text of each kind, built from the project's own captures and from templates.
-import { readFileSync } from 'node:fs';
 import { createRandom } from '../random.js';
+import { fixture } from '../read-fixtures.js';
 
-const capture = (name) => readFileSync(new URL(`../fixtures/captures/${name}.log`, import.meta.url), 'utf8');
+const capture = (name) => fixture(`captures/${name}.log`);
 const pad = (value, digits) => String(value).padStart(digits, '0');
 
 function createWriter() {

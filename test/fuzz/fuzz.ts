@@ -1,30 +1,26 @@
 // Checks the parser's laws on mutated real lines and on arbitrary bytes, and watches for slow inputs.
 //   npm run fuzz -- [minutes] [seed]
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { parseKlog, tokenize } from '../../src/index.js';
 import { obeysAllLaws } from '../properties/laws.js';
 import { FRAGMENTS, splice } from '../properties/mutations.js';
 import { wrap, WRAPPERS } from '../properties/wrappers.js';
 import { createRandom } from '../random.js';
+import { fixture, jsonLines } from '../read-fixtures.js';
 
 const minutes = Number(process.argv[2] ?? 10);
 const seed = Number(process.argv[3] ?? Date.now() % 1e9);
 const { below, pick } = createRandom(seed);
 
-const read = (path) => readFileSync(new URL(`../fixtures/${path}`, import.meta.url), 'utf8');
 const list = (folder, ending) =>
   readdirSync(new URL(`../fixtures/${folder}`, import.meta.url))
     .filter((name) => name.endsWith(ending))
     .map((name) => `${folder}/${name}`);
-const inputsOf = (path) =>
-  read(path)
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line).input);
+const inputsOf = (path) => jsonLines(path).map(({ input }) => input);
 const SOURCES = [
   inputsOf('cases.jsonl'),
   ...list('vectors', '.jsonl').map(inputsOf),
-  list('captures', '.log').flatMap((path) => parseKlog(read(path)).map(({ raw }) => raw)),
+  list('captures', '.log').flatMap((path) => parseKlog(fixture(path)).map(({ raw }) => raw)),
 ];
 
 function mutatedText() {
