@@ -1,25 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
-
-/** What each folder of `src` may import, beside its own files. */
-const MAY_IMPORT = {
-  model: [],
-  syntax: ['../model/'],
-  envelope: ['../model/'],
-  time: ['../model/'],
-  parse: ['../model/', '../syntax/', '../envelope/', '../time/'],
-  format: ['../model/', '../syntax/'],
-  reducers: ['../model/', '../time/'],
-  apiserver: ['../index.js'],
-  'fast-check': ['../index.js', 'fast-check'],
-};
-
-function importsOnly(allowed) {
-  const starts = ['./', ...allowed].map((start) => start.replaceAll('.', '\\.'));
-  const message = `This folder may import only from ${['./', ...allowed].join(', ')}.`;
-  return { 'no-restricted-imports': ['error', { patterns: [{ regex: `^(?!${starts.join('|')})`, message }] }] };
-}
+import { importOrder } from './eslint.import-order.js';
 
 export default defineConfig(
   { ignores: ['dist', 'coverage', 'docs/api', '.runtimes'] },
@@ -31,11 +13,11 @@ export default defineConfig(
     files: ['src/**'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { layout: { rules: { 'import-order': importOrder } } },
     rules: {
-      ...importsOnly([]),
+      'layout/import-order': 'error',
       curly: ['error', 'multi-line'],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
     },
   },
-  Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({ files: [`src/${folder}/**`], rules: importsOnly(allowed) })),
 );

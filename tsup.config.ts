@@ -1,7 +1,11 @@
 import { defineConfig } from 'tsup';
 
 export default defineConfig({
-  entry: { index: 'src/index.ts', apiserver: 'src/apiserver/index.ts', 'fast-check': 'src/fast-check/index.ts' },
+  entry: {
+    index: 'src/index.ts',
+    apiserver: 'src/findings/apiserver/index.ts',
+    'fast-check': 'src/fast-check/index.ts',
+  },
   format: ['esm', 'cjs'],
   platform: 'neutral',
   dts: true,
@@ -14,7 +18,7 @@ export default defineConfig({
       name: 'subpaths-load-the-core',
       setup(build) {
         const path = build.initialOptions.format === 'cjs' ? './index.cjs' : './index.js';
-        build.onResolve({ filter: /^\.\.\/index\.js$/ }, () => ({ path, external: true }));
+        build.onResolve({ filter: /^(\.\.\/)+index\.js$/ }, () => ({ path, external: true }));
       },
     },
   ],

@@ -7,9 +7,9 @@
 export type { Chunk } from './parse/decode.js';
 export type { ParseOptions } from './parse/options.js';
 export { createParser, parseKlog, type KlogParser } from './parse/parser.js';
-export type { ChunkSource, WebStreamLike } from './parse/source.js';
-export { parseKlogStream, type StreamOptions } from './parse/stream.js';
-export { tokenize } from './parse/tokenize.js';
+export type { ChunkSource, WebStreamLike } from './input/source.js';
+export { parseKlogStream, type StreamOptions } from './input/stream.js';
+export { tokenize } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';
 export { parseDurationMs } from './model/duration.js';
@@ -26,15 +26,15 @@ export { elapsedMs } from './time/elapsed.js';
 
 export { formatKlog, type RecordInit } from './format/record.js';
 
-export { combine, filter, mapResult, onRecords, select } from './reducers/combinators.js';
-export { count, countBy, countBySeverity, type Count } from './reducers/counts.js';
-export { distribution, type Distribution } from './reducers/distribution.js';
-export { groupBy } from './reducers/group.js';
-export { take, topBy } from './reducers/keep.js';
-export { comparePatterns, patterns, type Pattern } from './reducers/patterns.js';
-export { defineReducer, type Reducer, type ReducerState, type ResultOf } from './reducers/reducer.js';
-export { run, runAsync } from './reducers/run.js';
-export { summary, type Summary } from './reducers/summary.js';
-export { timeRange, type TimeRange } from './reducers/time-range.js';
-export { groupByTime } from './reducers/time-windows.js';
-export type { Key } from './reducers/tree.js';
+export { combine, filter, mapResult, onRecords, select } from './reducers/core/combinators.js';
+export { count, countBy, countBySeverity, type Count } from './reducers/summaries/counts.js';
+export { distribution, type Distribution } from './reducers/summaries/distribution.js';
+export { groupBy } from './reducers/summaries/group.js';
+export { take, topBy } from './reducers/summaries/keep.js';
+export { comparePatterns, patterns, type Pattern } from './reducers/summaries/patterns.js';
+export { defineReducer, type Reducer, type ReducerState, type ResultOf } from './reducers/core/reducer.js';
+export { run, runAsync } from './reducers/core/run.js';
+export { summary, type Summary } from './reducers/summaries/summary.js';
+export { timeRange, type TimeRange } from './reducers/summaries/time-range.js';
+export { groupByTime } from './reducers/summaries/time-windows.js';
+export type { Key } from './reducers/structures/tree.js';

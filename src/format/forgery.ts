@@ -1,8 +1,8 @@
 import { MAX_IDLE_LINES } from '../model/limits.js';
-import { scanPayload } from '../syntax/call.js';
+import { scanPayload } from '../syntax/fields/call.js';
 import { findForeignSign } from '../syntax/foreign.js';
-import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header.js';
-import { scanTraceMarker } from '../syntax/trace-head.js';
+import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header/header.js';
+import { scanTraceMarker } from '../syntax/trace/head.js';
 
 /**
  * What it takes to forge a JSON record, a header in parts or a year: a telling key, an escaped letter,

@@ -1,4 +1,4 @@
-import { describe } from '../model/arguments.js';
+import { describe } from '../support/arguments.js';
 import type { Fields, Json } from '../model/fields.js';
 import { HEADER_AFTER_CR } from './forgery.js';
 import { quote, toGoJson } from './quote.js';

@@ -1,6 +1,6 @@
-import { describe } from '../model/arguments.js';
+import { describe } from '../support/arguments.js';
 import type { Trace, TraceFields, TraceStep } from '../model/trace.js';
-import { MONTH_NAMES } from '../syntax/trace-head.js';
+import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { formatDuration } from './duration.js';
 import { holdsRecord } from './forgery.js';
 import { formatClock, pad } from './pad.js';

@@ -1,4 +1,4 @@
-import { describe } from './arguments.js';
+import { describe } from '../support/arguments.js';
 import type { Diagnostic } from './diagnostic.js';
 import type { Envelope } from './envelope.js';
 import type { Fields } from './fields.js';

@@ -1,8 +1,8 @@
 import { NO_DIAGNOSTICS, type Diagnosed } from '../model/diagnostic.js';
 import type { Marks } from '../model/token.js';
-import { scanPayload } from '../syntax/call.js';
-import type { Payload } from '../syntax/payload.js';
-import { reportMalformed, scanTrace, type TraceBlock } from '../syntax/trace.js';
+import { scanPayload } from '../syntax/fields/call.js';
+import type { Payload } from '../syntax/fields/payload.js';
+import { reportMalformed, scanTrace, type TraceBlock } from '../syntax/trace/trace.js';
 import type { Draft } from './draft.js';
 
 /** What a record says after its header. With neither a payload nor a trace, it is a printf message. */

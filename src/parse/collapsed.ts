@@ -1,6 +1,12 @@
-import type { Caller } from '../syntax/caller.js';
+import type { Caller } from '../syntax/header/caller.js';
 import { SPACE } from '../syntax/characters.js';
-import { CANDIDATE_LENGTH, MAX_HEADER_LENGTH, nextHeaderCandidate, scanHeader, type Header } from '../syntax/header.js';
+import {
+  CANDIDATE_LENGTH,
+  MAX_HEADER_LENGTH,
+  nextHeaderCandidate,
+  scanHeader,
+  type Header,
+} from '../syntax/header/header.js';
 
 /** Past the end of any string. Unlike `Infinity`, it keeps the positions that it meets small integers. */
 const NOWHERE = 0x3fffffff;

@@ -1,14 +1,14 @@
-import { isBlockCloser, isBlockLine } from '../syntax/block.js';
-import { scanPayload } from '../syntax/call.js';
+import { isBlockCloser, isBlockLine } from '../syntax/fields/block.js';
+import { scanPayload } from '../syntax/fields/call.js';
 import { hasAt, SPACE, TAB, trimmedEnd } from '../syntax/characters.js';
 import { findForeignSign } from '../syntax/foreign.js';
-import type { Header } from '../syntax/header.js';
-import type { Payload } from '../syntax/payload.js';
-import { scanPairsAfterBlock } from '../syntax/structured.js';
-import { scanTraceHead, scanTraceMarker } from '../syntax/trace-head.js';
-import { scanBracketedLine } from '../syntax/trace-line.js';
-import { isTraceEnd } from '../syntax/trace.js';
-import { bracketBalance } from '../syntax/unquoted.js';
+import type { Header } from '../syntax/header/header.js';
+import type { Payload } from '../syntax/fields/payload.js';
+import { scanPairsAfterBlock } from '../syntax/fields/structured.js';
+import { scanTraceHead, scanTraceMarker } from '../syntax/trace/head.js';
+import { scanBracketedLine } from '../syntax/trace/line.js';
+import { isTraceEnd } from '../syntax/trace/trace.js';
+import { bracketBalance } from '../syntax/fields/unquoted.js';
 import type { Draft } from './draft.js';
 import { contentOf, type Line } from './line.js';
 

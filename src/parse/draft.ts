@@ -1,7 +1,7 @@
 import type { TextEntry } from '../model/entry.js';
-import type { Header } from '../syntax/header.js';
-import type { JsonRecord } from '../syntax/json-record.js';
-import type { Payload } from '../syntax/payload.js';
+import type { Header } from '../syntax/header/header.js';
+import type { JsonRecord } from '../syntax/json/record.js';
+import type { Payload } from '../syntax/fields/payload.js';
 import { contentOf, type Line } from './line.js';
 
 /** What kind of line could continue a record. */

@@ -1,8 +1,8 @@
 import { MAX_IDLE_LINES } from '../model/limits.js';
 import { trimmedEnd } from '../syntax/characters.js';
 import { findForeignSign } from '../syntax/foreign.js';
-import type { Header } from '../syntax/header.js';
-import type { JsonRecord } from '../syntax/json-record.js';
+import type { Header } from '../syntax/header/header.js';
+import type { JsonRecord } from '../syntax/json/record.js';
 import {
   enclosesHeaders,
   isProvablyUnfinished,

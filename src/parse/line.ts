@@ -1,5 +1,5 @@
 import type { Envelope } from '../model/envelope.js';
-import { withPlainSpaces, type Header } from '../syntax/header.js';
+import { withPlainSpaces, type Header } from '../syntax/header/header.js';
 
 /**
  * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,

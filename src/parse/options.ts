@@ -1,4 +1,4 @@
-import { checkNumber, describe } from '../model/arguments.js';
+import { checkNumber, describe } from '../support/arguments.js';
 import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import type { TimeSettings } from '../time/dater.js';
 import { parseZone } from '../time/zone.js';

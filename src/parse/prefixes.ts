@@ -1,10 +1,10 @@
 import { withoutColors } from '../envelope/color.js';
 import { readLayer } from '../envelope/formats.js';
 import type { Layer } from '../envelope/layer.js';
-import { detachString } from '../model/detach.js';
+import { detachString } from '../support/detach.js';
 import { findForeignSign } from '../syntax/foreign.js';
-import { findHeader, MAX_HEADER_LENGTH, scanHeader } from '../syntax/header.js';
-import { JSON_RECORD_OPENING, scanJsonRecord } from '../syntax/json-record.js';
+import { findHeader, MAX_HEADER_LENGTH, scanHeader } from '../syntax/header/header.js';
+import { JSON_RECORD_OPENING, scanJsonRecord } from '../syntax/json/record.js';
 import { MAX_LAYERS } from './unwrap.js';
 
 /** Text that has stood before a header, and so may stand before that record's later lines. */

@@ -1,8 +1,8 @@
 import { readLayer } from '../envelope/formats.js';
 import type { Layer } from '../envelope/layer.js';
 import { BYTE_ORDER_MARK, SPACE } from '../syntax/characters.js';
-import { findHeader, scanHeader, withPlainSpaces, type Header } from '../syntax/header.js';
-import { scanJsonRecord } from '../syntax/json-record.js';
+import { findHeader, scanHeader, withPlainSpaces, type Header } from '../syntax/header/header.js';
+import { scanJsonRecord } from '../syntax/json/record.js';
 import type { Draft } from './draft.js';
 import { Framer } from './frame.js';
 import { contentOf, restoreSpaces, type Ending, type Line } from './line.js';

@@ -1,5 +1,5 @@
 import { CR, SPACE } from '../syntax/characters.js';
-import { MAX_HEADER_LENGTH, severityOfLetter, type Header } from '../syntax/header.js';
+import { MAX_HEADER_LENGTH, severityOfLetter, type Header } from '../syntax/header/header.js';
 import { CollapsedCutter } from './collapsed.js';
 import type { Ending, Line } from './line.js';
 import type { Settings } from './options.js';

@@ -2,7 +2,7 @@ import { skipColors } from '../envelope/color.js';
 import type { Layer } from '../envelope/layer.js';
 import type { Envelope } from '../model/envelope.js';
 import { ESCAPE, SPACE } from '../syntax/characters.js';
-import type { Header } from '../syntax/header.js';
+import type { Header } from '../syntax/header/header.js';
 import { contentOf, type Line, type Piece } from './line.js';
 
 /** Real logs stack three or four; the limit keeps a line of nothing but envelopes linear. */

@@ -1,6 +1,6 @@
 import { BACKSLASH, QUOTE } from './characters.js';
 import { readName } from './names.js';
-import { decodeUtf8 } from './unicode.js';
+import { decodeUtf8 } from '../support/unicode.js';
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
 export function findClosingQuote(text: string, start: number, end: number): number {

@@ -1,4 +1,4 @@
-import { detachString } from '../model/detach.js';
+import { detachString } from '../support/detach.js';
 import { hasAt } from './characters.js';
 
 const SLOT_COUNT = 2048;

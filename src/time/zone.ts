@@ -1,4 +1,4 @@
-import { describe } from '../model/arguments.js';
+import { describe } from '../support/arguments.js';
 import { MS_PER_DAY } from '../model/timestamp.js';
 import { wallMs } from './calendar.js';
 

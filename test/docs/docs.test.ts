@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-import * as apiserver from '../../src/apiserver/index.js';
+import * as apiserver from '../../src/findings/apiserver/index.js';
 import * as core from '../../src/index.js';
 import { compile, publicDeclarations } from './compile.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inventory, slowRequests, stalls, startups, webhookFailures } from '../../src/apiserver/index.js';
+import { inventory, slowRequests, stalls, startups, webhookFailures } from '../../src/findings/apiserver/index.js';
 import { klogText } from '../../src/fast-check/index.js';
 import * as k from '../../src/index.js';
 import { fixture } from '../helpers.js';

@@ -1,0 +1,41 @@
+import { fieldText, type KlogEntry, type Timestamp } from '../../index.js';
+import {
+  CACHE_NAME_FIELDS,
+  CACHE_SYNCED,
+  CACHE_WAIT,
+  OPENING,
+  SERVING,
+  STARTING,
+  VERSION,
+  VERSION_FIELD,
+} from './wording.js';
+
+/** Something that a record says, with the one piece of text that goes with it. */
+export interface Event<Kind extends string> {
+  readonly kind: Kind;
+  readonly text: string;
+  readonly timestamp: Timestamp;
+}
+
+export type ProcessEvent = Event<'opening' | 'version' | 'serving'>;
+export type CacheEvent = Event<'waiting' | 'synced'>;
+
+export function processEvent(entry: KlogEntry): ProcessEvent | null {
+  const { message, timestamp } = entry;
+  if (timestamp === null) return null;
+  const opening = OPENING.exec(message)?.[1];
+  if (opening !== undefined) return { kind: 'opening', text: opening, timestamp };
+  const version = STARTING.test(message) ? fieldText(entry, VERSION_FIELD) : VERSION.exec(message)?.[1];
+  if (typeof version === 'string') return { kind: 'version', text: version, timestamp };
+  return SERVING.test(message) ? { kind: 'serving', text: '', timestamp } : null;
+}
+
+export function cacheEvent(entry: KlogEntry): CacheEvent | null {
+  const { message, timestamp } = entry;
+  const waiting = CACHE_WAIT.exec(message);
+  const match = waiting ?? CACHE_SYNCED.exec(message);
+  if (match === null || timestamp === null) return null;
+  const name = match[1] ?? CACHE_NAME_FIELDS.map((key) => fieldText(entry, key)).find((text) => text !== null) ?? '';
+  // 1.21 and 1.23 leave a space after some synced names.
+  return { kind: waiting === null ? 'synced' : 'waiting', text: name.trim(), timestamp };
+}

@@ -1,0 +1,64 @@
+import { combine, count, countBy, filter, groupBy, mapResult, select, take, timeRange } from '../../index.js';
+import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { WEBHOOK_CAUSES, WEBHOOK_FAILURE, WEBHOOK_URL } from './wording.js';
+
+/** One call to an admission webhook that got no answer. */
+export interface WebhookFailure {
+  readonly webhook: string;
+  /** If `false`, the request was rejected. */
+  readonly failedOpen: boolean;
+  readonly cause: 'connection-refused' | 'service-not-found' | 'timeout' | 'tls' | 'other' | (string & {});
+  readonly url: string | null;
+  readonly error: string;
+  readonly timestamp: Timestamp;
+}
+
+/** Reads the line that gives the failure policy, so a failure that is logged twice counts once. */
+export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
+  const { message, timestamp } = entry;
+  const [, policy, webhook, error] = WEBHOOK_FAILURE.exec(message) ?? [];
+  if (webhook === undefined || error === undefined || timestamp === null) return null;
+  const [cause = 'other'] = WEBHOOK_CAUSES.find(([, wording]) => wording.test(error)) ?? [];
+  return { webhook, failedOpen: policy === 'open', cause, url: WEBHOOK_URL.exec(error)?.[1] ?? null, error, timestamp };
+}
+
+/**
+ * Webhooks that rejected requests come first.
+ *
+ * @example
+ * ```ts
+ * for (const { webhook, failedClosed, causes } of run(parseKlog(text), webhookFailures())) {
+ *   console.log(webhook, `rejected ${failedClosed}`, causes[0]?.key);
+ * }
+ * ```
+ */
+export function webhookFailures(): Reducer<
+  KlogEntry,
+  {
+    webhook: string;
+    failedOpen: number;
+    failedClosed: number;
+    causes: Count[];
+    range: TimeRange;
+    sample: WebhookFailure;
+  }[]
+> {
+  const failures = combine({
+    failedOpen: filter((failure: WebhookFailure) => failure.failedOpen, count()),
+    failedClosed: filter((failure: WebhookFailure) => !failure.failedOpen, count()),
+    causes: countBy((failure: WebhookFailure): string => failure.cause),
+    first: take<WebhookFailure>(1),
+  });
+  const each = combine({ range: timeRange(), failures: select(webhookFailure, failures) });
+  return mapResult(
+    groupBy((entry) => webhookFailure(entry)?.webhook, each),
+    (groups) =>
+      groups
+        .flatMap(({ key: webhook, value: { range, failures } }) => {
+          const { first, ...counts } = failures;
+          const [sample] = first;
+          return range === null || sample === undefined ? [] : { webhook, ...counts, range, sample };
+        })
+        .sort((a, b) => b.failedClosed - a.failedClosed || b.failedOpen - a.failedOpen),
+  );
+}

@@ -1,0 +1,34 @@
+import { detachString } from '../../support/detach.js';
+import { setField } from '../../model/fields.js';
+
+/** Deeper than any entry; it stops a caller's linked list from overflowing the stack. */
+const MAX_COPY_DEPTH = 256;
+
+/** A deep copy of plain data whose strings keep no chunk of input alive. Class instances are kept as they are. */
+export function detach<Value>(value: Value): Value {
+  return copy(value, new Map(), 0) as Value;
+}
+
+function copy(value: unknown, copies: Map<object, unknown>, depth: number): unknown {
+  if (typeof value === 'string') return detachString(value);
+  if (typeof value !== 'object' || value === null || depth > MAX_COPY_DEPTH) return value;
+  const known = copies.get(value);
+  if (known !== undefined) return known;
+
+  if (Array.isArray(value)) {
+    const items: unknown[] = [];
+    copies.set(value, items);
+    for (const item of value) items.push(copy(item, copies, depth + 1));
+    return items;
+  }
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const members: Record<string, unknown> = { ...value };
+  copies.set(value, members);
+  for (const key of Object.keys(members)) {
+    const member = members[key];
+    if (typeof member === 'string' || typeof member === 'object') {
+      setField(members, key, copy(member, copies, depth + 1));
+    }
+  }
+  return members;
+}

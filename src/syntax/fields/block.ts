@@ -1,0 +1,52 @@
+import { GREATER_THAN, hasAt, skipSpaces, SPACE, TAB } from '../characters.js';
+
+/** journald shows a tab as eight spaces, and editors as two or more. */
+const MIN_TAB_WIDTH = 2;
+const MAX_TAB_WIDTH = 8;
+const RSYSLOG_TAB = '#011';
+
+/** The text of a `key=<` value, and the index after its `>`, or after all the text if it has none. */
+export interface Block {
+  readonly value: string;
+  readonly end: number;
+  readonly isClosed: boolean;
+}
+
+export function isBlockLine(text: string, start: number, end: number): boolean {
+  if (start < end && text.charCodeAt(start) === TAB) return true;
+  return skipSpaces(text, start, end) - start >= MIN_TAB_WIDTH || hasAt(text, RSYSLOG_TAB, start);
+}
+
+export function isBlockCloser(text: string, start: number, end: number): boolean {
+  return start + 2 <= end && text.charCodeAt(start) === SPACE && text.charCodeAt(start + 1) === GREATER_THAN;
+}
+
+/** Reads a block from just after its `<`, where a line ends. */
+export function scanBlock(text: string, start: number, end: number): Block {
+  const rest = text.slice(start, end);
+  const closer = rest.indexOf('\n >');
+  const lines = (closer < 0 ? rest : rest.slice(0, closer)).split('\n').slice(1);
+  const firstIndent = skipSpaces(lines[0] ?? '', 0, MAX_TAB_WIDTH);
+  const tabWidth = firstIndent < MIN_TAB_WIDTH ? MAX_TAB_WIDTH : firstIndent;
+  const value = lines.map((line) => line.slice(indentLength(line, tabWidth))).join('\n');
+  if (closer < 0) return { value, end, isClosed: false };
+
+  // klog writes a block only for text with a newline and drops a final one, so these two shapes prove that it had one.
+  const endedInNewline = lines.length === 1 || value.endsWith('\n');
+  return { value: endedInNewline ? `${value}\n` : value, end: start + closer + '\n >'.length, isClosed: true };
+}
+
+function indentLength(line: string, tabWidth: number): number {
+  if (line.startsWith('\t')) return 1;
+  return line.startsWith(RSYSLOG_TAB) ? RSYSLOG_TAB.length : skipSpaces(line, 0, tabWidth);
+}
+
+const COLLAPSED_CLOSER = / >(?= [^ ="]+=|$)/;
+
+/** Reads `< a b >`, which is what collapsing leaves of a block, from just after its `<`. */
+export function scanCollapsedBlock(text: string, start: number, end: number): Block {
+  const rest = text.slice(start, end);
+  const closer = rest.search(COLLAPSED_CLOSER);
+  if (closer < 0) return { value: rest.slice(1), end, isClosed: false };
+  return { value: rest.slice(1, closer), end: start + closer + ' >'.length, isClosed: true };
+}

@@ -1,0 +1,151 @@
+import type { Json } from '../../model/fields.js';
+import type { Marks } from '../../model/token.js';
+import { scanBlock, scanCollapsedBlock } from './block.js';
+import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from '../characters.js';
+import { findClosingQuote, scanQuoted, unescapeCut } from '../go-string.js';
+import { opensCompound, readScalar, scanCompound } from '../json/value.js';
+import { readName } from '../names.js';
+import { addField, createPayload, reportUnterminated, type Payload } from './payload.js';
+import { findBalancedEnd, findNextPair } from './unquoted.js';
+
+/** A position in a list of pairs, and what has been read up to it. */
+interface Cursor {
+  readonly text: string;
+  at: number;
+  readonly end: number;
+  readonly isCollapsed: boolean;
+  readonly payload: Payload;
+}
+
+const TWO_WORDS = /^[^ ]*[^ :,;] [^ ]+$/;
+
+/** Reads `"message" key="text" n=3`; `null` unless all of the text has that form. */
+export function scanStructured(
+  text: string,
+  start: number,
+  end: number,
+  isCollapsed: boolean,
+  marks: Marks,
+): Payload | null {
+  const message = scanQuoted(text, start, end, true);
+  if (message === null) return null;
+  marks?.push({ kind: 'message', start, end: message.end });
+  const payload = createPayload(message.value);
+  const cursor = { text, at: message.end, end: trimmedEnd(text, message.end + 2, end), isCollapsed, payload };
+  return readPairs(cursor, true, marks) ? payload : null;
+}
+
+/** Reads the pairs that follow a block's closing ` >`. */
+export function scanPairsAfterBlock(text: string, start: number, end: number): Payload | null {
+  const cursor = { text, at: start, end: trimmedEnd(text, start, end), isCollapsed: false, payload: createPayload('') };
+  return readPairs(cursor, false, null) ? cursor.payload : null;
+}
+
+function readPairs(cursor: Cursor, followsMessage: boolean, marks: Marks): boolean {
+  const { text, end, payload } = cursor;
+  for (let isFirst = followsMessage; cursor.at < end; isFirst = false) {
+    const keyStart = cursor.at + 1;
+    const keyEnd = findEquals(cursor, cursor.at, isFirst);
+    if (keyEnd < 0) return false;
+    cursor.at = keyEnd + 1;
+    const value = readValue(cursor);
+    if (value === undefined) return false;
+    addField(payload, readName(text, keyStart, keyEnd), value);
+    marks?.push({ kind: 'key', start: keyStart, end: keyEnd }, { kind: 'value', start: keyEnd + 1, end: cursor.at });
+  }
+  return true;
+}
+
+/** The index of the `=` of the ` key=` at `start`, or -1. klog does not escape keys, so they may hold spaces. */
+function findEquals(cursor: Cursor, start: number, isFirst: boolean): number {
+  const { text, end } = cursor;
+  if (text.charCodeAt(start) !== SPACE) return -1;
+  let hasSpace = false;
+  for (let at = start + 1; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code > EQUALS) continue;
+    if (code === EQUALS) {
+      return isFirst && (hasSpace || at === start + 1) && readsAsProse(cursor, start + 1, at) ? -1 : at;
+    }
+    if (code === QUOTE || code === LF) break;
+    if (code === SPACE) hasSpace = true;
+  }
+  return -1;
+}
+
+/** An odd first key is likelier to be words of a printf message, as in `"job" failed: code=5`. */
+function readsAsProse(cursor: Cursor, keyStart: number, equals: number): boolean {
+  const { text, end } = cursor;
+  const hasDelimitedValue =
+    equals + 1 < end && (text.charCodeAt(equals + 1) === QUOTE || opensBlock(cursor, equals + 1));
+  return !hasDelimitedValue || !TWO_WORDS.test(text.slice(keyStart, equals));
+}
+
+/** Moves past the value; `undefined` if klog could not have written it. */
+function readValue(cursor: Cursor): Json | undefined {
+  if (cursor.at === cursor.end) return '';
+  const first = cursor.text.charCodeAt(cursor.at);
+  if (first === QUOTE) return readQuoted(cursor);
+  if (opensBlock(cursor, cursor.at)) return readBlock(cursor);
+  return (opensCompound(first) ? readCompactJson(cursor) : undefined) ?? readUnquoted(cursor);
+}
+
+function readQuoted(cursor: Cursor): string | undefined {
+  const { text, at, end } = cursor;
+  const quoted = scanQuoted(text, at, end);
+  if (quoted !== null) {
+    cursor.at = quoted.end;
+    return quoted.value;
+  }
+  if (findClosingQuote(text, at, end) >= 0) return undefined;
+  cursor.at = end;
+  reportUnterminated(cursor.payload, 'quote');
+  return unescapeCut(text.slice(at + 1, end)) ?? undefined;
+}
+
+function opensBlock(cursor: Cursor, at: number): boolean {
+  const { text, isCollapsed } = cursor;
+  if (text.charCodeAt(at) !== LESS_THAN) return false;
+  return endsLine(cursor, at + 1) || (isCollapsed && text.charCodeAt(at + 1) === SPACE);
+}
+
+/** Terminals and editors may leave spaces at the end of a line. */
+function endsLine({ text, end }: Cursor, start: number): boolean {
+  const at = skipSpaces(text, start, end);
+  return at === end || text.charCodeAt(at) === LF || text.charCodeAt(at) === CR;
+}
+
+function readBlock(cursor: Cursor): string {
+  const { text, end, payload } = cursor;
+  const start = cursor.at + 1;
+  const block = (endsLine(cursor, start) ? scanBlock : scanCollapsedBlock)(text, start, end);
+  if (!block.isClosed) {
+    payload.unclosed = 'block';
+    reportUnterminated(payload, '`key=<` block');
+  }
+  cursor.at = block.end;
+  return block.value;
+}
+
+function readCompactJson(cursor: Cursor): Json | undefined {
+  const json = scanCompound(cursor.text, cursor.at, cursor.end, false, cursor.payload);
+  if (json === null || (json.end < cursor.end && findEquals(cursor, json.end, false) < 0)) return undefined;
+  cursor.at = json.end;
+  return json.value;
+}
+
+/** A number, a boolean, or Go's `%+v` of anything. */
+function readUnquoted(cursor: Cursor): Json {
+  const { text, at: start, end, payload } = cursor;
+  // Once one value has failed to balance, trying again for each later one would be quadratic.
+  cursor.at = payload.unclosed === null ? findBalancedEnd(text, start, end) : -1;
+  if (cursor.at < 0) {
+    cursor.at = findNextPair(text, start, end);
+    payload.unclosed = 'bracket';
+    reportUnterminated(payload, 'bracket');
+  }
+  const value = text.slice(start, cursor.at);
+  if (!opensCompound(value.charCodeAt(0))) return readScalar(value);
+  const spacedJson = value.includes(' ') ? scanCompound(value, 0, value.length, true, payload) : null;
+  return spacedJson?.end === value.length ? spacedJson.value : value;
+}

@@ -1,0 +1,107 @@
+import type { Severity } from '../../model/entry.js';
+import { isInRange, type WallClock } from '../../model/timestamp.js';
+import type { Marks } from '../../model/token.js';
+import { scanCaller, type Caller } from './caller.js';
+import { digitsValue, SPACE, twoDigits } from '../characters.js';
+
+/** `I0303 21:14:16.709255       1 options.go:220] ` */
+export interface Header extends WallClock {
+  readonly severity: Severity;
+  /** Only C++ glog writes it. */
+  readonly year: number | null;
+  readonly caller: Caller;
+  readonly bodyStart: number;
+}
+
+const CLOCK_LENGTH = '21:14:16.709255'.length;
+
+/**
+ * A file name may hold spaces and up to three colons, so it ends only at the first `:digits]`
+ * before a space, a colour code or the end of the line.
+ */
+const HEADER =
+  // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
+  /[IWEF]\d\d\d\d(?: |\d{4} )\d\d:\d\d:\d\d\.\d\d\d\d\d\d (?: *\d+ | {8}(?! ))[^:\n]+:(?:[^:\n]*:){0,3}?\d+\](?=[ \x1b]|\r?(?:\n|$))/y;
+
+/** No header is longer, which bounds how far a reader must look ahead. */
+export const MAX_HEADER_LENGTH = 400;
+
+/** Finds where a header may start; only `scanHeader` can say that one does. */
+const CANDIDATE = /[IWEF]\d\d\d\d/g;
+export const CANDIDATE_LENGTH = 5;
+
+/** The index of the next place where a header may start, or the text's length. */
+export function nextHeaderCandidate(text: string, from: number): number {
+  CANDIDATE.lastIndex = from;
+  return CANDIDATE.test(text) ? CANDIDATE.lastIndex - CANDIDATE_LENGTH : text.length;
+}
+
+/** The index of the first header anywhere in the text, or -1. */
+export function findHeader(text: string): number {
+  for (let at = nextHeaderCandidate(text, 0); at < text.length; at = nextHeaderCandidate(text, at + 1)) {
+    if (scanHeader(text, at, text.length)) return at;
+  }
+  return -1;
+}
+
+/** Web pages and mail keep a run of spaces by making them no-break spaces. */
+export function withPlainSpaces(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
+/** Reads the header that starts exactly at `start`. The pattern only checks its shape, since captures are slow. */
+export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
+  const severity = start < end ? severityOfLetter(text.charCodeAt(start)) : null;
+  if (severity === null) return null;
+  HEADER.lastIndex = start;
+  if (!HEADER.test(text) || HEADER.lastIndex > Math.min(end, start + MAX_HEADER_LENGTH - 2)) return null;
+
+  const bracket = HEADER.lastIndex - 1;
+  const hasYear = text.charCodeAt(start + 5) !== SPACE;
+  const clockStart = start + (hasYear ? 10 : 6);
+  const clockEnd = clockStart + CLOCK_LENGTH;
+  const caller = scanCaller(text, clockEnd, bracket);
+  if (caller === null) return null;
+
+  const header: Header = {
+    severity,
+    year: hasYear ? digitsValue(text, start + 1, start + 5) : null,
+    month: twoDigits(text, clockStart - 5),
+    day: twoDigits(text, clockStart - 3),
+    hour: twoDigits(text, clockStart),
+    minute: twoDigits(text, clockStart + 3),
+    second: twoDigits(text, clockStart + 6),
+    microsecond: digitsValue(text, clockStart + 9, clockEnd),
+    caller,
+    bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
+  };
+  if (!isInRange(header)) return null;
+  if (marks !== null) {
+    const fileStart = clockEnd + caller.pidEnd + 1;
+    const fileEnd = fileStart + caller.source.file.length;
+    marks.push(
+      { kind: 'severity', start, end: start + 1 },
+      { kind: 'date', start: start + 1, end: clockStart - 1 },
+      { kind: 'time', start: clockStart, end: clockEnd },
+      { kind: 'pid', start: clockEnd + caller.pidStart, end: fileStart - 1 },
+      { kind: 'file', start: fileStart, end: fileEnd },
+      { kind: 'line', start: fileEnd + 1, end: bracket },
+    );
+  }
+  return header;
+}
+
+export function severityOfLetter(code: number): Severity | null {
+  switch (code) {
+    case 0x49:
+      return 'info';
+    case 0x57:
+      return 'warning';
+    case 0x45:
+      return 'error';
+    case 0x46:
+      return 'fatal';
+    default:
+      return null;
+  }
+}

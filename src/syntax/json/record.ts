@@ -1,0 +1,83 @@
+import type { Source } from '../../model/entry.js';
+import type { Json } from '../../model/fields.js';
+import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
+import type { Mark, Marks } from '../../model/token.js';
+import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from '../characters.js';
+import { scanQuoted } from '../go-string.js';
+import { scanJsonValue } from './member.js';
+import { addField, createPayload, type Payload } from '../fields/payload.js';
+
+/** A line of `--logging-format=json`. */
+export interface JsonRecord {
+  readonly epochMs: number;
+  readonly source: Source;
+  /** Errors have none. */
+  readonly verbosity: number | null;
+  readonly payload: Payload;
+}
+
+/** How component-base starts every line. */
+export const JSON_RECORD_OPENING = '{"ts":';
+
+const CALLER = /^(.+):(\d{1,10})$/;
+
+/** The members that the logger itself writes. A later member of the same name is the caller's field. */
+interface OwnMembers {
+  ts: number | null;
+  caller: Source | null;
+  msg: string | null;
+  v: number | null;
+}
+
+/** Reads an object with a numeric `ts` and a string `msg`. One with a `level` is zap's own. */
+export function scanJsonRecord(text: string, start: number, lineEnd: number, marks: Marks): JsonRecord | null {
+  if (text.charCodeAt(start) !== OPEN_BRACE) return null;
+  const end = trimmedEnd(text, start, lineEnd) - 1;
+  if (end <= start || text.charCodeAt(end) !== CLOSE_BRACE) return null;
+
+  const payload = createPayload('');
+  const own: OwnMembers = { ts: null, caller: null, msg: null, v: null };
+  let at = start;
+  do {
+    const keyStart = skipSpaces(text, at + 1, end);
+    const key = scanQuoted(text, keyStart, end);
+    if (key === null || key.value === 'level' || text.charCodeAt(key.end) !== COLON) return null;
+    const valueStart = skipSpaces(text, key.end + 1, end);
+    const member = scanJsonValue(text, valueStart, end, payload);
+    if (member === null) return null;
+    // `ts` is a number even when its fraction ends in 0.
+    const isBareTime = key.value === 'ts' && text.charCodeAt(valueStart) !== QUOTE && typeof member.value === 'string';
+    const kind = takeOwnMember(own, key.value, isBareTime && own.ts === null ? Number(member.value) : member.value);
+    if (kind === null) {
+      addField(payload, key.value, member.value);
+      marks?.push({ kind: 'key', start: keyStart, end: key.end });
+    }
+    marks?.push({ kind: kind ?? 'value', start: valueStart, end: member.end });
+    at = skipSpaces(text, member.end, end);
+  } while (at < end && text.charCodeAt(at) === COMMA);
+
+  if (at < end || own.ts === null || own.msg === null) return null;
+  payload.message = own.msg;
+  return { epochMs: own.ts, source: own.caller ?? { file: '???', line: 1 }, verbosity: own.v, payload };
+}
+
+/** Returns the member's token kind if it is one of the logger's own. */
+function takeOwnMember(own: OwnMembers, key: string, value: Json): Mark['kind'] | null {
+  if (key === 'ts' && own.ts === null && typeof value === 'number' && value >= 0 && value < YEAR_10000_EPOCH_MS) {
+    own.ts = value;
+    return 'time';
+  }
+  if (key === 'msg' && own.msg === null && typeof value === 'string') {
+    own.msg = value;
+    return 'message';
+  }
+  if (key === 'v' && own.v === null && typeof value === 'number') {
+    own.v = value;
+    return 'severity';
+  }
+  const [, file, line] =
+    (key === 'caller' && own.caller === null && typeof value === 'string' && CALLER.exec(value)) || [];
+  if (file === undefined) return null;
+  own.caller = { file, line: Number(line) };
+  return 'file';
+}

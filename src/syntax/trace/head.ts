@@ -1,0 +1,87 @@
+import { scanDurationMs } from '../../model/duration.js';
+import { dateTimeOf, isInRange, type DateTime } from '../../model/timestamp.js';
+import type { Marks } from '../../model/token.js';
+import type { TraceFields } from '../../model/trace.js';
+import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, skipDigits, twoDigits, UPPER_T } from '../characters.js';
+import { scanQuoted } from '../go-string.js';
+import { scanTraceFields } from './fields.js';
+
+/** What a Trace block's first line says. */
+export interface TraceHead {
+  readonly name: string;
+  readonly fields: TraceFields;
+  readonly start: DateTime;
+  /** The 2017 form prints its total only at the end. */
+  readonly totalMs: number | null;
+  /** Whether steps have clocks and nest, as they do from Kubernetes 1.19. */
+  readonly isNested: boolean;
+}
+
+export const MONTH_NAMES = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+export const ID_START = 'Trace['.length;
+
+const MAX_ID_DIGITS = 20;
+const TOTAL_OPENING = ' (total time: ';
+const START = / \(\d\d-[A-Z][a-z]{2}-\d{4} \d\d:\d\d:\d\d\.\d{3}\)/y;
+const START_LENGTH = ' (28-Apr-2026 04:55:45.959)'.length;
+const OLD_START = /^ \(started:? (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))? [^()]*\)$/;
+
+/** If a Trace block starts here, what each of its lines starts with: `Trace[7]: `, or nothing in the 2017 form. */
+export function scanTraceMarker(text: string, start: number, end: number): string | null {
+  if (start + ID_START >= end || text.charCodeAt(start) !== UPPER_T) return null;
+  if (!hasAt(text, 'Trace[', start)) return hasAt(text, 'Trace "', start) ? '' : null;
+  const idEnd = skipDigits(text, start + ID_START, Math.min(end, start + ID_START + MAX_ID_DIGITS));
+  const isMarker = idEnd > start + ID_START && idEnd + 4 <= end && hasAt(text, ']: "', idEnd);
+  return isMarker ? text.slice(start, idEnd + ']: '.length) : null;
+}
+
+/** Reads the name from the left and the timing from the right, since the fields between them may hold anything. */
+export function scanTraceHead(text: string, start: number, end: number, marks: Marks): TraceHead | null {
+  const name = scanQuoted(text, start, end, true);
+  if (name === null || text.charCodeAt(end - 1) !== COLON || text.charCodeAt(end - 2) !== CLOSE_PAREN) return null;
+  const lastOpening = openingBefore(text, name.end, end);
+  const hasTotal = hasAt(text, TOTAL_OPENING, lastOpening);
+  const totalStart = lastOpening + TOTAL_OPENING.length;
+  const totalMs = hasTotal ? scanDurationMs(text, totalStart, end - 2) : null;
+  if (hasTotal && totalMs === null) return null;
+
+  const dateEnd = hasTotal ? lastOpening : end - 1;
+  const nestedStart = hasTotal && dateEnd - START_LENGTH >= name.end ? readStart(text, dateEnd - START_LENGTH) : null;
+  const dateOpening = nestedStart === null ? openingBefore(text, name.end, dateEnd) : dateEnd - START_LENGTH;
+  const started = nestedStart ?? readOldStart(text.slice(dateOpening, dateEnd));
+  if (started === null || !isInRange(started)) return null;
+
+  marks?.push({ kind: 'trace-name', start, end: name.end });
+  const fields = scanTraceFields(text, name.end + 1, dateOpening, marks);
+  marks?.push({ kind: 'value', start: dateOpening + ' ('.length, end: dateEnd - 1 });
+  if (hasTotal) marks?.push({ kind: 'duration', start: totalStart, end: end - 2 });
+  return { name: name.value, fields, start: started, totalMs, isNested: nestedStart !== null };
+}
+
+/** The index of the space before the last `(`, or `start`. */
+function openingBefore(text: string, start: number, end: number): number {
+  let at = end - 1;
+  while (at > start && text.charCodeAt(at) !== OPEN_PAREN) at--;
+  return Math.max(start, at - 1);
+}
+
+/** Reads ` (28-Apr-2026 04:55:45.959)`. */
+function readStart(text: string, at: number): DateTime | null {
+  START.lastIndex = at;
+  if (!START.test(text)) return null;
+  return {
+    year: digitsValue(text, at + 9, at + 13),
+    month: MONTH_NAMES.indexOf(text.slice(at + 5, at + 8)) + 1,
+    day: twoDigits(text, at + 2),
+    hour: twoDigits(text, at + 14),
+    minute: twoDigits(text, at + 17),
+    second: twoDigits(text, at + 20),
+    microsecond: digitsValue(text, at + 23, at + 26) * 1000,
+  };
+}
+
+/** Reads ` (started: 2019-02-08 03:26:45.72514 +0000 UTC m=+12711.4)`. */
+function readOldStart(printed: string): DateTime | null {
+  const match = OLD_START.exec(printed);
+  return match && dateTimeOf(match);
+}

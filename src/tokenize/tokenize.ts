@@ -1,0 +1,115 @@
+import { describe } from '../support/arguments.js';
+import type { Mark, Token } from '../model/token.js';
+import { scanHeader } from '../syntax/header/header.js';
+import { scanJsonRecord } from '../syntax/json/record.js';
+import { scanBody } from '../parse/body.js';
+import { joinLines, linesOf, type Draft } from '../parse/draft.js';
+import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
+import { toInputMarks } from './positions.js';
+import { Router } from '../parse/route.js';
+import { Splitter } from '../parse/split.js';
+
+/** How much input is read before its tokens are yielded. */
+const STEP_LENGTH = 1 << 14;
+
+/** Matches every stretch of a gap between marks; the first group that takes part gives its kind. */
+interface GapRule {
+  readonly pattern: RegExp;
+  readonly kinds: readonly Token['kind'][];
+}
+
+const INSIDE_CONTENT: GapRule = {
+  pattern: /(\s+)|(\p{Cc}\[[\d;:]*[mK])|([^\s\p{Cc}]+|[^])/gu,
+  kinds: ['whitespace', 'envelope', 'punctuation'],
+};
+const AROUND_CONTENT: GapRule = {
+  pattern: /(\r?\n|\r$)|([ \ufeff]$)|([^\r\n]+|\r)/g,
+  kinds: ['newline', 'whitespace', 'envelope'],
+};
+
+/**
+ * Non-empty tokens that cover the input with no gap or overlap, by the grammar that {@link parseKlog} uses.
+ *
+ * @example
+ * ```ts
+ * const tokens = [...tokenize('I0412 10:00:00.000100       1 main.go:3] "Up" port=443\n')];
+ * console.log(tokens.filter(({ kind }) => kind === 'key').map(({ text }) => text)); // [ 'port' ]
+ * ```
+ */
+export function tokenize(
+  input: string,
+  options?: Pick<ParseOptions, 'collapsed' | 'multiline'>,
+): IterableIterator<Token> {
+  if (typeof input !== 'string') {
+    throw new TypeError(`tokenize takes a string, but got ${describe(input)}. Decode bytes with a TextDecoder first.`);
+  }
+  return tokensOf(input, toSettings(options));
+}
+
+function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
+  let pending: Mark[] = [];
+  // Entries come in order of their start, so nothing more will be found before the latest one's.
+  let settledTo = 0;
+  let yieldedTo = 0;
+  const router = new Router(settings, {
+    add(draft) {
+      settledTo = draft.first.offset;
+      for (const mark of marksOf(draft)) pending.push(mark);
+    },
+  });
+  const splitter = new Splitter(router, settings);
+
+  for (let at = 0; at < input.length; at += STEP_LENGTH) {
+    const isLast = at + STEP_LENGTH >= input.length;
+    splitter.push(input.slice(at, at + STEP_LENGTH), isLast);
+    if (isLast) {
+      router.end();
+      settledTo = input.length;
+    }
+    if (settledTo === yieldedTo) continue;
+    const settled = pending.filter(({ start }) => start < settledTo).sort((a, b) => a.start - b.start);
+    pending = pending.filter(({ start }) => start >= settledTo);
+    for (const { kind, start, end } of fillGaps(settled, input, yieldedTo, settledTo, AROUND_CONTENT)) {
+      yield { kind, text: input.slice(start, end), start, end };
+    }
+    yieldedTo = settledTo;
+  }
+}
+
+/** Marks all of an entry's content, in the input's positions. */
+function marksOf(draft: Draft): Mark[] {
+  const lines = linesOf(draft);
+  const { content } = joinLines(draft);
+  const marks: Mark[] = [];
+  if (draft.header !== null) {
+    const bodyStart = draft.header.bodyStart - draft.first.start;
+    const bodyMarks: Mark[] = [];
+    scanHeader(content, 0, draft.first.end - draft.first.start, marks);
+    scanBody(draft, content.slice(bodyStart), bodyMarks);
+    for (const { kind, start, end } of bodyMarks) marks.push({ kind, start: start + bodyStart, end: end + bodyStart });
+  } else if (draft.json !== null) {
+    scanJsonRecord(content, 0, content.length, marks);
+  } else {
+    marks.push({ kind: draft.textFormat === 'blank' ? 'whitespace' : 'text', start: 0, end: content.length });
+  }
+  return toInputMarks([...fillGaps(marks, content, 0, content.length, INSIDE_CONTENT)], lines);
+}
+
+/** The non-empty marks, and marks for all that lies between them. */
+function* fillGaps(marks: readonly Mark[], text: string, start: number, end: number, rule: GapRule): Iterable<Mark> {
+  let at = start;
+  for (const mark of marks) {
+    if (mark.end <= mark.start) continue;
+    if (at < mark.start) yield* marksOfGap(text, at, mark.start, rule);
+    yield mark;
+    at = mark.end;
+  }
+  if (at < end) yield* marksOfGap(text, at, end, rule);
+}
+
+function* marksOfGap(text: string, start: number, end: number, { pattern, kinds }: GapRule): Iterable<Mark> {
+  for (const match of text.slice(start, end).matchAll(pattern)) {
+    const kind = kinds[match.indexOf(match[0], 1) - 1] ?? 'text';
+    yield { kind, start: start + match.index, end: start + match.index + match[0].length };
+  }
+}
