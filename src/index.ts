@@ -7,8 +7,8 @@
 export type { Chunk } from './parse/decode.js';
 export type { ParseOptions } from './parse/options.js';
 export { createParser, parseKlog, type KlogParser } from './parse/parser.js';
-export type { ChunkSource, WebStreamLike } from './input/source.js';
-export { parseKlogStream, type StreamOptions } from './input/stream.js';
+export { parseKlogStream, type ChunkSource, type WebStreamLike } from './input/stream/chunks.js';
+export type { StreamOptions } from './input/stream/entries.js';
 export { tokenize } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';

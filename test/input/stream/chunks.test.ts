@@ -1,8 +1,10 @@
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { PassThrough, Readable } from 'node:stream';
 import { afterEach, expect, test, vi } from 'vitest';
-import { parseKlogStream } from '../../src/index.js';
-import { HEADER } from '../helpers.js';
+import { parseKlogStream } from '../../../src/index.js';
+import { HEADER } from '../../helpers.js';
 
 const CHUNKS = [`${HEADER}a\n${HEADER.slice(0, 9)}`, Buffer.from(`${HEADER.slice(9)}b\n`)];
 
@@ -23,7 +25,8 @@ test.each([
   ],
   ['a Node stream', () => Readable.from(CHUNKS)],
   ['a Web stream', () => new Blob(CHUNKS).stream()],
-])('reads %s', async (_, open) => expect(await collect(parseKlogStream(open()))).toEqual(['a', 'b']));
+  ['ArrayBuffers', () => ReadableStream.from(CHUNKS.map((chunk) => new Blob([chunk]).arrayBuffer()))],
+])('reads %s', async (_, make) => expect(await collect(parseKlogStream(make()))).toEqual(['a', 'b']));
 
 test('yields the held entries before the error of a source that fails', async () => {
   async function* failing() {
@@ -106,7 +109,49 @@ test.each([[5], [null]])('a chunk of %j fails the stream and closes the source',
 test('a wrong argument throws at once', () => {
   expect(() => parseKlogStream('text')).toThrow(/use parseKlog/);
   expect(() => parseKlogStream(Buffer.from('x'))).toThrow(/use parseKlog/);
-  expect(() => parseKlogStream(createInterface({ input: Readable.from([]) }))).toThrow(/readline/);
+  expect(() => parseKlogStream(createInterface({ input: Readable.from([]) }))).toThrow(/parseKlogLineStream/);
   expect(() => parseKlogStream({})).toThrow(/Node stream/);
   expect(() => parseKlogStream([], { flushAfterMs: -1 })).toThrow(RangeError);
+});
+
+test('filehandle.readLines() is refused, as readline is', async () => {
+  const file = await open(new URL(import.meta.url));
+  expect(() => parseKlogStream(file.readLines())).toThrow(/parseKlogLineStream/);
+  await file.close();
+});
+
+test('a missing file rejects a loop that starts late', async () => {
+  const file = createReadStream(new URL('missing.log', import.meta.url));
+  const entries = parseKlogStream(file);
+  await new Promise((resolve) => file.on('close', resolve));
+  await expect(collect(entries)).rejects.toMatchObject({ code: 'ENOENT' });
+});
+
+test.each([
+  ['a Node stream', () => new PassThrough()],
+  ['a Web stream', () => new ReadableStream({ cancel: () => new Promise(() => {}) })],
+  [
+    'an async generator',
+    async function* () {
+      yield await new Promise(() => {});
+    },
+  ],
+])('return settles a pending next on %s that is silent, and leaves no timer', async (_, make) => {
+  vi.useFakeTimers();
+  const entries = parseKlogStream(make(), { flushAfterMs: 60_000 });
+  const calls = Promise.all([entries.next(), entries.next(), entries.return('left')]);
+  await vi.advanceTimersByTimeAsync(1);
+  expect((await calls).map(({ done, value }) => [done, value])).toEqual([
+    [true, undefined],
+    [true, undefined],
+    [true, 'left'],
+  ]);
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test('50,000 calls of next at once all get their entry', async () => {
+  const chunks = Array.from({ length: 50_000 }, (_, index) => `${HEADER}"m" n=${index}\n`);
+  const entries = parseKlogStream(Readable.from(chunks));
+  const results = await Promise.all(chunks.map(() => entries.next()));
+  expect(results.findIndex(({ value }, index) => value.fields.n !== index)).toBe(-1);
 });

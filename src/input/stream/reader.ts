@@ -1,0 +1,96 @@
+import { hasMethod } from '../../support/arguments.js';
+
+/** What is at hand comes without a promise, which would cost more than a line takes to parse. */
+export type Awaitable<Value> = Value | Promise<Value>;
+
+export type Input<Item> = Iterable<Item> | AsyncIterable<Item> | WebStream<Item>;
+
+interface WebStream<Item> {
+  getReader(): {
+    read(): Promise<{ done: boolean; value?: Item | undefined }>;
+    cancel(): Promise<void>;
+    releaseLock(): void;
+  };
+}
+
+/** Any kind of input, behind one interface. */
+export interface Reader<Item> {
+  read(): Awaitable<IteratorResult<Item, unknown>>;
+  /** `isReading` says that a `read` has not settled. It may never, so then nothing is waited for. */
+  cancel(isReading: boolean): Promise<void>;
+}
+
+export function isInput(value: unknown): boolean {
+  return ['getReader', Symbol.asyncIterator, Symbol.iterator].some((method) => hasMethod(value, method));
+}
+
+/** What `readline.createInterface` and `filehandle.readLines` return. */
+export function isReadline(value: unknown): value is { readonly closed?: boolean; close(): void } {
+  return hasMethod(value, 'prompt') && hasMethod(value, 'close');
+}
+
+function isNodeStream(value: unknown): value is { on(event: 'error', listener: () => void): void } {
+  return hasMethod(value, 'on') && hasMethod(value, 'pipe');
+}
+
+function isDestroyable(value: unknown): value is { destroy(): void } {
+  return hasMethod(value, 'destroy');
+}
+
+export function ignore(): void {
+  // For an error that is reported elsewhere, or that no one is left to hear.
+}
+
+/** Reads nothing yet, but from now on no line and no error of the input is lost. */
+export function openReader<Item>(input: Input<Item>): Reader<Item> {
+  return 'getReader' in input ? openWebStream(input) : openIterable(input);
+}
+
+function openWebStream<Item>(stream: WebStream<Item>): Reader<Item> {
+  let reader: ReturnType<typeof stream.getReader> | undefined;
+  return {
+    async read() {
+      reader ??= stream.getReader();
+      try {
+        for (;;) {
+          const { done, value } = await reader.read();
+          if (done) break;
+          if (value !== undefined) return { value };
+        }
+      } catch (error) {
+        reader.releaseLock();
+        throw error;
+      }
+      reader.releaseLock();
+      return { done: true, value: undefined };
+    },
+    async cancel(isReading) {
+      reader ??= stream.getReader();
+      // It rejects if the stream has ended or failed meanwhile, which no longer concerns a reader that is leaving.
+      const cancelled = reader.cancel().catch(ignore);
+      if (!isReading) await cancelled;
+      reader.releaseLock();
+    },
+  };
+}
+
+function openIterable<Item>(input: Iterable<Item> | AsyncIterable<Item>): Reader<Item> {
+  // An error that nothing listens for ends the process. The stream keeps it for the first read.
+  if (isNodeStream(input)) input.on('error', ignore);
+  // readline starts to read at once, and drops its lines until it has an iterator.
+  const isAsync = Symbol.asyncIterator in input;
+  const iterator = isAsync ? input[Symbol.asyncIterator]() : input[Symbol.iterator]();
+  return {
+    read: isAsync ? () => Promise.resolve(iterator.next()) : () => iterator.next(),
+    async cancel(isReading) {
+      try {
+        const returned = Promise.resolve(iterator.return?.());
+        if (isReading) returned.catch(ignore);
+        else await returned;
+      } finally {
+        if (isReadline(input)) input.close();
+        else if (isDestroyable(input)) input.destroy();
+      }
+    },
+  };
+}
