@@ -37,6 +37,49 @@ expectTypeOf(k.run(k.parseKlog(''), nested)).toEqualTypeOf<{
 expectTypeOf<k.ResultOf<ReturnType<typeof k.summary>>>().toEqualTypeOf<k.Summary>();
 expectTypeOf<k.KlogRecord>().toExtend<k.RecordInit>();
 
+// The inputs decide the type, not the reducer that takes any.
+expectTypeOf(k.run([1, 2], k.take(1))).toEqualTypeOf<number[]>();
+expectTypeOf(k.runAsync(k.parseKlogStream(['']), k.take(1))).toEqualTypeOf<Promise<k.KlogEntry[]>>();
+expectTypeOf(k.filter((entry) => entry.pid === 1, k.count())).toEqualTypeOf<k.Reducer<k.KlogEntry, number>>();
+expectTypeOf(k.select((text: string) => (text === '' ? true : 1), k.take(1))).toEqualTypeOf<
+  k.Reducer<string, (true | 1)[]>
+>();
+
+// `init` decides the state's type, and a union stays whole.
+const lastPid = k.defineReducer({
+  init: (): number | null => null,
+  step: (pid, entry) => entry.pid ?? pid,
+  merge: (earlier, later) => later ?? earlier,
+  finish: (pid) => pid,
+});
+expectTypeOf(lastPid).toEqualTypeOf<k.Reducer<k.KlogEntry, number | null>>();
+k.defineReducer({
+  init: () => 0,
+  // @ts-expect-error A step cannot widen the state.
+  step: () => 'text',
+  merge: (earlier) => earlier,
+  finish: (state) => state,
+});
+
+// Callers' own generic combinators.
+export const fold = <State, In>(zero: State, step: (state: State, input: In) => State): k.Reducer<In, State> =>
+  k.defineReducer({ init: () => zero, step, merge: (_, later) => later, finish: (state) => state });
+export const collect = <In>(): k.Reducer<In, In[]> =>
+  k.defineReducer({
+    init: (): In[] => [],
+    step: (kept, input: In) => [...kept, input],
+    merge: (earlier, later) => [...earlier, ...later],
+    finish: (kept) => kept,
+  });
+export const runOn = <In, Out>(inputs: In[], test: (input: In) => boolean, reducer: k.Reducer<In, Out>): Out =>
+  k.run(inputs, k.filter(test, reducer));
+export const firstOf = <In>(inputs: In[]): In[] => k.run(inputs, k.take(1));
+export const namesOf = <In extends { name: string }>(inputs: In[]): k.Count[] =>
+  k.run(
+    inputs,
+    k.countBy((input) => input.name),
+  );
+
 // @ts-expect-error A reducer of entries cannot take strings.
 k.run(['text'], k.summary());
 // @ts-expect-error A bare string is not a source of chunks.

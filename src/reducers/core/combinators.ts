@@ -1,6 +1,7 @@
 import { checkFunction, describe } from '../../support/arguments.js';
 import { isRecord, type KlogEntry, type KlogRecord } from '../../model/entry.js';
 import { toFold, toReducer, type Reducer, type ReducerState } from './reducer.js';
+import type { Uninferred } from './uninferred.js';
 
 /**
  * Runs several reducers in one pass.
@@ -49,7 +50,7 @@ export function onRecords<Out>(reducer: Reducer<KlogRecord, Out>): Reducer<KlogE
 /** Passes on the inputs that pass the test. */
 export function filter<Out, In = KlogEntry>(
   test: (input: In) => boolean,
-  reducer: Reducer<NoInfer<In>, Out>,
+  reducer: Reducer<Uninferred<In>, Out>,
 ): Reducer<In, Out> {
   checkFunction('test', test);
   const inner = toFold(reducer);
@@ -65,7 +66,7 @@ export function filter<Out, In = KlogEntry>(
  */
 export function select<Picked, Out, In = KlogEntry>(
   pick: (input: In) => Picked | null | undefined,
-  reducer: Reducer<NoInfer<Picked>, Out>,
+  reducer: Reducer<Uninferred<Picked>, Out>,
 ): Reducer<In, Out> {
   checkFunction('pick', pick);
   const inner = toFold(reducer);

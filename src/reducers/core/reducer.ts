@@ -1,5 +1,6 @@
 import { checkFunction, describe, hasMethod } from '../../support/arguments.js';
 import type { KlogEntry } from '../../model/entry.js';
+import type { Uninferred } from './uninferred.js';
 
 /**
  * A pure, mergeable summary. No function changes its arguments or uses `this`, so
@@ -79,8 +80,8 @@ export function toFold<In, Out>(reducer: Reducer<In, Out>, name = 'reducer'): Fo
  */
 export function defineReducer<State, Out, In = KlogEntry>(definition: {
   readonly init: () => State;
-  readonly step: (state: State, input: In) => NoInfer<State>;
-  readonly merge: (earlier: State, later: State) => NoInfer<State>;
+  readonly step: (state: State, input: In) => Uninferred<State>;
+  readonly merge: (earlier: State, later: State) => Uninferred<State>;
   readonly finish: (state: State) => Out;
 }): Reducer<In, Out> {
   checkFourFunctions('definition', definition);

@@ -1,5 +1,6 @@
 import { describe, hasMethod } from '../../support/arguments.js';
 import { toFold, type Reducer } from './reducer.js';
+import type { Uninferred } from './uninferred.js';
 
 /**
  * Folds the inputs and returns the result.
@@ -10,7 +11,7 @@ import { toFold, type Reducer } from './reducer.js';
  * console.log(`${bySeverity.error} of ${records} records are errors`);
  * ```
  */
-export function run<In, Out>(inputs: Iterable<In>, reducer: Reducer<NoInfer<In>, Out>): Out {
+export function run<In, Out>(inputs: Iterable<In>, reducer: Reducer<Uninferred<In>, Out>): Out {
   if (hasMethod(inputs, Symbol.asyncIterator) && !hasMethod(inputs, Symbol.iterator)) {
     throw new TypeError('run got an async iterable. Use await runAsync(inputs, reducer).');
   }
@@ -32,7 +33,7 @@ export function run<In, Out>(inputs: Iterable<In>, reducer: Reducer<NoInfer<In>,
  */
 export async function runAsync<In, Out>(
   inputs: AsyncIterable<In> | Iterable<In>,
-  reducer: Reducer<NoInfer<In>, Out>,
+  reducer: Reducer<Uninferred<In>, Out>,
 ): Promise<Out> {
   checkInputs(inputs);
   const { init, step, finish } = toFold(reducer);

@@ -2,6 +2,7 @@ import { checkFunction, describe } from '../../support/arguments.js';
 import type { KlogEntry } from '../../model/entry.js';
 import { isPresent } from '../core/combinators.js';
 import { toFold, toReducer, type Reducer, type ReducerState } from '../core/reducer.js';
+import type { Uninferred } from '../core/uninferred.js';
 import { emptyTree, entriesOf, union, update, type Key, type Tree } from '../structures/tree.js';
 
 /**
@@ -15,7 +16,7 @@ import { emptyTree, entriesOf, union, update, type Key, type Tree } from '../str
  */
 export function groupBy<K extends Key, Out, In = KlogEntry>(
   key: (input: In) => K | null | undefined,
-  reducer: Reducer<NoInfer<In>, Out>,
+  reducer: Reducer<Uninferred<In>, Out>,
 ): Reducer<In, { key: K; value: Out }[]> {
   checkFunction('key', key);
   const inner = toFold(reducer);
