@@ -1,5 +1,5 @@
 /**
- * Findings from kube-apiserver's own wording, from 1.21 to 1.34, in text and JSON. Built on the public API alone.
+ * Findings from kube-apiserver's own wording, from 1.21 to 1.34, in text and JSON.
  *
  * @module klog-parser/apiserver
  */

@@ -1,16 +1,14 @@
+import { combine, fieldText, select, take, type KlogEntry, type Reducer, type Timestamp } from '../../index.js';
+import { toReducer } from '../../reducers/core/reducer.js';
 import {
-  combine,
-  fieldText,
-  mapResult,
-  select,
-  take,
-  type KlogEntry,
-  type Reducer,
-  type Timestamp,
-} from '../../index.js';
-import { processEvent, type Event, type ProcessEvent } from './lifecycle.js';
+  emptyOrderedMap,
+  entriesInOrder,
+  unionInOrder,
+  updateInOrder,
+  type OrderedMap,
+} from '../../reducers/structures/ordered-map.js';
+import { addedApis } from './added-apis.js';
 import {
-  API_ADDED,
   API_SKIPPED,
   CLUSTER_IP,
   CLUSTER_IPS_FIELD,
@@ -39,10 +37,7 @@ export function inventory(): Reducer<
 > {
   return combine({
     services: select(allocatedService, take<Service>(Infinity)),
-    apis: mapResult(
-      select((entry: KlogEntry) => addedApi(entry) ?? processEvent(entry), take<ApiEvent>(Infinity)),
-      firstAdditions,
-    ),
+    apis: addedApis(),
     skippedApis: distinctNames(API_SKIPPED),
     quotaEvaluators: distinctNames(QUOTA_EVALUATOR),
   });
@@ -53,14 +48,6 @@ interface Service {
   ips: string[];
   timestamp: Timestamp;
 }
-
-interface Api {
-  groupVersion: string;
-  phase: 'startup' | 'later';
-  timestamp: Timestamp;
-}
-
-type ApiEvent = Event<'added'> | ProcessEvent;
 
 function allocatedService(entry: KlogEntry): Service | null {
   const { message, timestamp } = entry;
@@ -77,23 +64,12 @@ function serviceName(entry: KlogEntry): string {
     : (fieldText(entry, SERVICE_FIELD) ?? '');
 }
 
-function addedApi({ message, timestamp }: KlogEntry): ApiEvent | null {
-  const [, group, version] = API_ADDED.exec(message) ?? [];
-  if (version === undefined || timestamp === null) return null;
-  return { kind: 'added', text: group ? `${group}/${version}` : version, timestamp };
-}
-
-function firstAdditions(events: readonly ApiEvent[]): Api[] {
-  const apis = new Map<string, Api>();
-  let phase: Api['phase'] = 'startup';
-  for (const { kind, text, timestamp } of events) {
-    if (kind !== 'added') phase = kind === 'serving' ? 'later' : 'startup';
-    else if (!apis.has(text)) apis.set(text, { groupVersion: text, phase, timestamp });
-  }
-  return [...apis.values()];
-}
-
 function distinctNames(wording: RegExp): Reducer<KlogEntry, string[]> {
-  const names = select((entry: KlogEntry) => wording.exec(entry.message)?.[1], take<string>(Infinity));
-  return mapResult(names, (all) => [...new Set(all)]);
+  const distinct = toReducer<OrderedMap<null>, string, string[]>({
+    init: emptyOrderedMap,
+    step: (names, name, isOwned) => updateInOrder(names, name, () => null, isOwned),
+    merge: (earlier, later) => unionInOrder(earlier, later, () => null),
+    finish: (names) => entriesInOrder(names).map(([name]) => String(name)),
+  });
+  return select((entry: KlogEntry) => wording.exec(entry.message)?.[1], distinct);
 }

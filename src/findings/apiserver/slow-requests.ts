@@ -1,7 +1,8 @@
 import { combine, distribution, groupBy, mapResult, select, topBy } from '../../index.js';
 import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js';
+import { readApiPath } from '../shared/api-path.js';
 import { causeOf } from './cause.js';
-import { REQUEST_PATH, TRACE_FIELD } from './wording.js';
+import { TRACE_FIELD } from './wording.js';
 
 /** A request, or a call inside the server, that took long enough to be traced. */
 export interface SlowRequest {
@@ -36,14 +37,14 @@ export function slowRequest(entry: KlogEntry): SlowRequest | null {
   const { fields } = trace;
   const url = nonEmpty(fields[TRACE_FIELD.url]);
   const userAgent = nonEmpty(fields[TRACE_FIELD.userAgent]);
-  const path = url === null ? null : REQUEST_PATH.exec(url);
+  const path = readApiPath(url);
   const slash = userAgent?.indexOf('/') ?? -1;
   return {
     traceId: trace.id,
     operation: trace.name,
     verb: nonEmpty(fields[TRACE_FIELD.verb]),
-    resource: nonEmpty(fields[TRACE_FIELD.resource] ?? path?.[2]),
-    namespace: nonEmpty(fields[TRACE_FIELD.namespace] ?? path?.[1]),
+    resource: nonEmpty(fields[TRACE_FIELD.resource] ?? path?.resource),
+    namespace: nonEmpty(fields[TRACE_FIELD.namespace] ?? path?.namespace),
     url,
     userAgent,
     client: slash < 0 ? userAgent : nonEmpty(userAgent?.slice(0, slash)),
@@ -90,6 +91,6 @@ export function slowRequests(
   }));
 }
 
-function nonEmpty(text: string | undefined): string | null {
+function nonEmpty(text: string | null | undefined): string | null {
   return text === undefined || text === '' ? null : text;
 }

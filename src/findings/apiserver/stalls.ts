@@ -1,8 +1,13 @@
-import { countBy, elapsedMs, mapResult, run, select, take } from '../../index.js';
+import { elapsedMs, select } from '../../index.js';
 import type { Count, KlogEntry, Reducer, TimeRange } from '../../index.js';
+import { toReducer } from '../../reducers/core/reducer.js';
+import { detach } from '../../reducers/structures/copy.js';
+import { append, toArray, toList, type List } from '../../reducers/structures/list.js';
+import { isLeapDay } from '../../time/calendar.js';
+import { microsFromJanuary } from '../../time/undated.js';
 import { earlierBy } from './earlier.js';
+import { durationMicrosOf, episodeOf, joinOverlapping, placeEpisode, tallies, type Episode } from './episodes.js';
 import { slowRequest, type SlowRequest } from './slow-requests.js';
-import { LEASES, REQUEST_PATH } from './wording.js';
 
 /** A stretch of time in which some traced request was always waiting. */
 export interface Stall extends TimeRange {
@@ -17,18 +22,16 @@ export interface Stall extends TimeRange {
   readonly leases: string[];
 }
 
-/** A request's time, in microseconds from a point that all share. */
-interface Interval {
-  readonly startMicros: number;
-  readonly endMicros: number;
-  readonly request: SlowRequest;
+/** Episodes on one scale. They are joined whenever their number has doubled, so that sorting them is rare. */
+interface Pile {
+  readonly episodes: List<Episode>;
+  readonly joinAtLength: number;
 }
 
-interface Episode {
-  readonly first: Interval;
-  last: Interval;
-  readonly requests: SlowRequest[];
-}
+/** Dated episodes count from the epoch and undated ones from 1 January, so they meet only in `finish`. */
+type Piles = Readonly<Record<'dated' | 'undated', Pile>>;
+
+const MIN_JOIN_LENGTH = 32;
 
 /**
  * When the server was stuck: the union of the traces' intervals, oldest first. `gapMs` (default 0) bridges pauses.
@@ -42,13 +45,32 @@ interface Episode {
 export function stalls(options?: {
   readonly gapMs?: number | undefined;
 }): Reducer<KlogEntry, { totalMs: number; episodes: Stall[] }> {
-  const gapMs = options === undefined ? 0 : readGapMs(options);
-  // Requests overlap across any cut of the log, so they are joined only at the end.
-  return mapResult(select(slowRequest, take<SlowRequest>(Infinity)), (requests) => {
-    const episodes = joinOverlapping(toIntervals(requests), gapMs * 1000);
-    const totalMicros = episodes.reduce((sum, { first, last }) => sum + last.endMicros - first.startMicros, 0);
-    return { totalMs: totalMicros / 1000, episodes: episodes.map(toStall) };
+  const gapMicros = options === undefined ? 0 : readGapMs(options) * 1000;
+
+  function add({ episodes, joinAtLength }: Pile, episode: Episode, isOwned: boolean): Pile {
+    const grown = append(episodes, episode, isOwned);
+    if (grown.length < joinAtLength) return { episodes: grown, joinAtLength };
+    return pileOf(joinOverlapping(toArray(grown), gapMicros));
+  }
+  const mergePiles = (earlier: Pile, later: Pile): Pile =>
+    toArray(later.episodes).reduce((pile, episode) => add(pile, episode, false), earlier);
+
+  const overlaps = toReducer<Piles, SlowRequest, { totalMs: number; episodes: Stall[] }>({
+    init: () => ({ dated: pileOf([]), undated: pileOf([]) }),
+    step(piles, request, isOwned) {
+      const { end } = request;
+      const scale = end.epochMicros === null ? 'undated' : 'dated';
+      const episode = episodeOf(detach(request), end.epochMicros ?? microsFromJanuary(end));
+      return { ...piles, [scale]: add(piles[scale], episode, isOwned) };
+    },
+    merge: (a, b) => ({ dated: mergePiles(a.dated, b.dated), undated: mergePiles(a.undated, b.undated) }),
+    finish(piles) {
+      const episodes = joinPiles(piles, gapMicros);
+      const totalMicros = episodes.reduce((sum, { startMicros, endMicros }) => sum + (endMicros - startMicros), 0);
+      return { totalMs: totalMicros / 1000, episodes: episodes.map(toStall) };
+    },
   });
+  return select(slowRequest, overlaps);
 }
 
 function readGapMs(options: unknown): number {
@@ -63,54 +85,34 @@ function readGapMs(options: unknown): number {
   return gapMs;
 }
 
-function toIntervals(requests: readonly SlowRequest[]): Interval[] {
-  const origin = (requests.find(({ end }) => end.year !== null) ?? requests[0])?.end;
-  const intervals = requests.map((request) => {
-    const endMicros = Math.round(elapsedMs(origin ?? request.end, request.end) * 1000);
-    return { startMicros: endMicros - Math.round(Math.max(0, request.durationMs) * 1000), endMicros, request };
-  });
-  return intervals.sort((a, b) => a.startMicros - b.startMicros);
+function pileOf(joined: readonly Episode[]): Pile {
+  return { episodes: toList(joined), joinAtLength: Math.max(MIN_JOIN_LENGTH, 2 * joined.length) };
 }
 
-function joinOverlapping(sorted: readonly Interval[], gapMicros: number): Episode[] {
-  const episodes: Episode[] = [];
-  for (const interval of sorted) {
-    const open = episodes.at(-1);
-    if (open === undefined || interval.startMicros > open.last.endMicros + gapMicros) {
-      episodes.push({ first: interval, last: interval, requests: [interval.request] });
-    } else {
-      open.requests.push(interval.request);
-      if (interval.endMicros > open.last.endMicros) open.last = interval;
-    }
-  }
-  return episodes;
-}
-
-function toStall({ first, last, requests }: Episode): Stall {
-  const [cause = 'unknown', otherCause] = new Set(
-    requests.map((request) => request.cause).filter((known) => known !== 'unknown'),
+/** Measures every episode from one of them, the short way round the year for those that have none. */
+function joinPiles(piles: Piles, gapMicros: number): Episode[] {
+  const dated = joinOverlapping(toArray(piles.dated.episodes), gapMicros);
+  const undated = joinOverlapping(toArray(piles.undated.episodes), gapMicros);
+  // Only from 29 February does `elapsedMs` know that the year has one.
+  const origin = dated[0] ?? undated.find(({ end }) => isLeapDay(end)) ?? undated[0];
+  if (origin === undefined) return [];
+  const placed = [...dated, ...undated].map((episode) =>
+    placeEpisode(episode, (time) => Math.round(elapsedMs(origin.end, time) * 1000)),
   );
-  return {
-    start: earlierBy(first.request.end, (first.endMicros - first.startMicros) / 1000),
-    end: last.request.end,
-    durationMs: (last.endMicros - first.startMicros) / 1000,
-    traces: requests.length,
-    slowest: requests.reduce((slowest, request) => (request.durationMs > slowest.durationMs ? request : slowest)),
-    cause: otherCause === undefined ? cause : 'mixed',
-    clients: run(
-      requests,
-      countBy((request: SlowRequest) => request.client),
-    ),
-    resources: run(
-      requests,
-      countBy((request: SlowRequest) => request.resource),
-    ),
-    leases: [...new Set(requests.flatMap(leaseOf))].sort(),
-  };
+  return joinOverlapping(placed, gapMicros);
 }
 
-/** A POST names no lease. */
-function leaseOf({ url }: SlowRequest): string[] {
-  const [, namespace, resource, name] = REQUEST_PATH.exec(url ?? '') ?? [];
-  return resource === LEASES && namespace !== undefined && name !== undefined ? [`${namespace}/${name}`] : [];
+function toStall({ startMicros, endMicros, first, end, traces, slowest, tallied }: Episode): Stall {
+  const { causes, clients, resources, leases } = tallies.finish(tallied);
+  return {
+    start: earlierBy(first.end, durationMicrosOf(first)),
+    end,
+    durationMs: (endMicros - startMicros) / 1000,
+    traces,
+    slowest,
+    cause: causes.length > 1 ? 'mixed' : (causes[0]?.key ?? 'unknown'),
+    clients,
+    resources,
+    leases: leases.map(({ key }) => key).sort(),
+  };
 }

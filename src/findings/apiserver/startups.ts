@@ -61,17 +61,21 @@ function splitIntoProcesses(events: readonly StartupEvent[]): [StartupEvent, ...
 /** Names repeat in kube-controller-manager, so each sync answers the oldest wait of its name. */
 function pairCaches(events: readonly StartupEvent[]): { name: string; waitMs: number | null }[] {
   const caches: { name: string; waitMs: number | null }[] = [];
-  const waiting = new Map<string, { cache: { waitMs: number | null }; since: Timestamp }[]>();
+  const queues = new Map<
+    string,
+    { waits: { cache: { waitMs: number | null }; since: Timestamp }[]; answered: number }
+  >();
   for (const { kind, text: name, timestamp } of events) {
-    const queue = waiting.get(name) ?? [];
+    const queue = queues.get(name) ?? { waits: [], answered: 0 };
+    const oldest = queue.waits[queue.answered];
     if (kind === 'waiting') {
       const cache = { name, waitMs: null };
       caches.push(cache);
-      queue.push({ cache, since: timestamp });
-      waiting.set(name, queue);
-    } else if (kind === 'synced') {
-      const oldest = queue.shift();
-      if (oldest !== undefined) oldest.cache.waitMs = elapsedMs(oldest.since, timestamp);
+      queue.waits.push({ cache, since: timestamp });
+      queues.set(name, queue);
+    } else if (kind === 'synced' && oldest !== undefined) {
+      oldest.cache.waitMs = elapsedMs(oldest.since, timestamp);
+      queue.answered++;
     }
   }
   return caches;

@@ -15,9 +15,6 @@ export const TRACE_FIELD = {
   auditId: 'audit-id',
 } as const;
 
-/** A request's path: its namespace if it has one, then its resource and name. */
-export const REQUEST_PATH =
-  /^\/(?:api|apis\/[^/?]+)\/[^/?]+\/(?:watch\/)?(?:namespaces\/([^/?]+)\/(?!(?:status|finalize)(?:\?|$)))?([^/?]+)(?:\/([^/?]+))?/;
 export const LEASES = 'leases';
 
 /** The policy, the webhook's name and the error. A failure that is let through is logged again in other words. */

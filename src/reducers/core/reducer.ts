@@ -45,22 +45,23 @@ export interface Fold<State, In, Out> {
   readonly finish: (state: State) => Out;
 }
 
-const foldsByReducer = /* @__PURE__ */ new WeakMap<object, unknown>();
+/** Registered, because each subpath's bundle has its own copy of this module. */
+const FOLD = /* @__PURE__ */ Symbol.for('klog-parser.fold');
 
 /** Hides a fold's state type and its in-place steps. */
 export function toReducer<State, In, Out>(fold: Fold<State, In, Out>): Reducer<In, Out> {
   const hidden = fold as unknown as Fold<ReducerState, In, Out>;
   const { init, step, merge, finish } = hidden;
   const reducer: Reducer<In, Out> = { init, step: (state, input) => step(state, input, false), merge, finish };
-  foldsByReducer.set(reducer, hidden);
-  return reducer;
+  // Not enumerable, so that a reducer derived by spreading is stepped by its own functions.
+  return Object.defineProperty(reducer, FOLD, { value: hidden });
 }
 
 /** The fold behind a built-in reducer. Any other reducer is always stepped purely. */
 export function toFold<In, Out>(reducer: Reducer<In, Out>, name = 'reducer'): Fold<ReducerState, In, Out> {
   checkFourFunctions(name, reducer);
   const { init, step, merge, finish } = reducer;
-  const builtIn = foldsByReducer.get(reducer) as Fold<ReducerState, In, Out> | undefined;
+  const builtIn = Object.getOwnPropertyDescriptor(reducer, FOLD)?.value as Fold<ReducerState, In, Out> | undefined;
   return builtIn ?? { init, step: (state, input) => step(state, input), merge, finish };
 }
 

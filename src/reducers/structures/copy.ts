@@ -3,6 +3,7 @@ import { setField } from '../../model/fields.js';
 
 /** Deeper than any entry; it stops a caller's linked list from overflowing the stack. */
 const MAX_COPY_DEPTH = 256;
+const STARTS_WITH_DIGIT = /^\d/;
 
 /** A deep copy of plain data whose strings keep no chunk of input alive. Class instances are kept as they are. */
 export function detach<Value>(value: Value): Value {
@@ -22,11 +23,15 @@ function copy(value: unknown, copies: Map<object, unknown>, depth: number): unkn
     return items;
   }
   if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const members: Record<string, unknown> = { ...value };
+  const original = value as Record<string, unknown>;
+  const keys = Object.keys(original);
+  // Spreading is fastest, but gives an integer key, which comes first, the huge array that `setField` avoids.
+  const isSpread = !STARTS_WITH_DIGIT.test(keys[0] ?? '');
+  const members: Record<string, unknown> = isSpread ? { ...original } : {};
   copies.set(value, members);
-  for (const key of Object.keys(members)) {
-    const member = members[key];
-    if (typeof member === 'string' || typeof member === 'object') {
+  for (const key of keys) {
+    const member = original[key];
+    if (!isSpread || typeof member === 'string' || typeof member === 'object') {
       setField(members, key, copy(member, copies, depth + 1));
     }
   }

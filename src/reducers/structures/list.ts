@@ -17,3 +17,7 @@ export function append<Item>({ length, items }: List<Item>, item: Item, isOwned:
 export function toArray<Item>(list: List<Item>): Item[] {
   return entriesOf(list.items).map(([, item]) => item);
 }
+
+export function toList<Item>(items: readonly Item[]): List<Item> {
+  return items.reduce((list, item) => append(list, item, true), emptyList<Item>());
+}

@@ -42,7 +42,7 @@ export function update<Value>(tree: Tree<Value>, key: Key, change: Change<Value>
 }
 
 /** A value may itself be `undefined`, so whether the key is new is passed beside it. */
-type Change<Value> = (...old: [isNew: true, value: undefined] | [isNew: false, value: Value]) => Value;
+export type Change<Value> = (...old: [isNew: true, value: undefined] | [isNew: false, value: Value]) => Value;
 
 /** Every key and value, in key order. */
 export function entriesOf<Value>(tree: Tree<Value>): [Key, Value][] {

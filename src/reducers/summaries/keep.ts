@@ -2,7 +2,7 @@ import { checkFunction, checkNumber } from '../../support/arguments.js';
 import type { KlogEntry } from '../../model/entry.js';
 import { readNumber } from '../core/combinators.js';
 import { detach } from '../structures/copy.js';
-import { append, emptyList, toArray, type List } from '../structures/list.js';
+import { append, emptyList, toArray, toList, type List } from '../structures/list.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 
 /** The first inputs. `Infinity` keeps them all. */
@@ -46,10 +46,7 @@ export function topBy<In = KlogEntry>(
     const grown = append(candidates, candidate, isOwned);
     if (grown.length < 2 * limit) return { candidates: grown, floor };
     const kept = best(grown);
-    return {
-      candidates: kept.reduce((list, item) => append(list, item, true), emptyList<Scored<In>>()),
-      floor: kept.at(-1)?.score ?? null,
-    };
+    return { candidates: toList(kept), floor: kept.at(-1)?.score ?? null };
   }
 
   return toReducer<Ranking<In>, In, In[]>({

@@ -1,9 +1,9 @@
 import type { KlogRecord } from '../../model/entry.js';
 import { fieldText } from '../../model/fields.js';
+import { findClosingQuote } from '../../syntax/go-string.js';
 
 const MASK = '<*>';
 const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
 
 /** What a record has in common with its repeats: the first line of its text, with the varying words masked. */
 export function templateOf(record: KlogRecord): string {
@@ -39,8 +39,8 @@ function maskWords(text: string): string {
   return template;
 }
 
+/** A string that is never closed runs to the end. */
 function endOfQuoted(text: string, start: number, end: number): number {
-  let at = start + 1;
-  while (at < end && text.charCodeAt(at) !== QUOTE) at += text.charCodeAt(at) === BACKSLASH ? 2 : 1;
-  return Math.min(at, end - 1);
+  const close = findClosingQuote(text, start, end);
+  return close < 0 ? end - 1 : close;
 }

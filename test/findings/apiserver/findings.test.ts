@@ -106,6 +106,10 @@ test.each([
     ['["GuaranteedUpdate etcd3" 999ms (10:00:00.001)', ' ["Call validating webhook" 998ms (10:00:00.002)]]'],
     'webhook',
   ],
+  ['a webhook that takes just over half', ['["Call mutating webhook" 501ms (10:00:00.499)]'], 'webhook'],
+  ['a webhook that takes half', ['["Call mutating webhook" 500ms (10:00:00.500)]'], 'unknown'],
+  ['a write that takes just over half', ['["Create etcd3" 501ms (10:00:00.499)]'], 'etcd'],
+  ['a write that takes half', ['["Create etcd3" 500ms (10:00:00.500)]'], 'unknown'],
   ['a step that says nothing', ['---"Object stored in database" 999ms (10:00:00.999)'], 'unknown'],
 ])('%s', (_, steps, cause) =>
   expect(slowRequest(parseKlog(traced('10:00:01', 1000, '"Create"', ...steps))[0]).cause).toBe(cause),

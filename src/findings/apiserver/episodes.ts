@@ -1,0 +1,94 @@
+import { combine, countBy, type ReducerState, type Timestamp } from '../../index.js';
+import { toFold } from '../../reducers/core/reducer.js';
+import { readApiPath } from '../shared/api-path.js';
+import type { SlowRequest } from './slow-requests.js';
+import { LEASES } from './wording.js';
+
+/** Requests whose times overlap, placed on a scale of microseconds that they share. */
+export interface Episode {
+  readonly startMicros: number;
+  readonly endMicros: number;
+  /** The request that began first. */
+  readonly first: Pick<SlowRequest, 'end' | 'durationMs'>;
+  readonly end: Timestamp;
+  readonly slowest: SlowRequest;
+  /** How far from the scale's zero the slowest request ended. */
+  readonly slowestEndMicros: number;
+  readonly traces: number;
+  /** A state of `tallies`. */
+  readonly tallied: ReducerState;
+}
+
+/** Go's longest `time.Duration` is 292 years. A longer one is damage, and would leave the calendar. */
+const MAX_DURATION_MICROS = Number.MAX_SAFE_INTEGER;
+
+export const tallies = /* @__PURE__ */ createTallies();
+
+function createTallies() {
+  return toFold(
+    combine({
+      causes: countBy(({ cause }: SlowRequest): string | null => (cause === 'unknown' ? null : cause)),
+      clients: countBy(({ client }: SlowRequest) => client),
+      resources: countBy(({ resource }: SlowRequest) => resource),
+      leases: countBy(leaseOf),
+    }),
+  );
+}
+
+/** A POST names no lease. */
+function leaseOf({ url }: SlowRequest): string | null {
+  const path = readApiPath(url);
+  if (path?.resource !== LEASES || path.namespace === null || path.name === null) return null;
+  return `${path.namespace}/${path.name}`;
+}
+
+export function durationMicrosOf({ durationMs }: Episode['first']): number {
+  return Math.min(MAX_DURATION_MICROS, Math.round(Math.max(0, durationMs) * 1000));
+}
+
+export function episodeOf(request: SlowRequest, endMicros: number): Episode {
+  const { end, durationMs } = request;
+  return {
+    startMicros: endMicros - durationMicrosOf(request),
+    endMicros,
+    first: { end, durationMs },
+    end,
+    slowest: request,
+    slowestEndMicros: endMicros,
+    traces: 1,
+    tallied: tallies.step(tallies.init(), request, true),
+  };
+}
+
+/** The same episode on another scale. */
+export function placeEpisode(episode: Episode, toMicros: (time: Timestamp) => number): Episode {
+  const startMicros = toMicros(episode.first.end) - durationMicrosOf(episode.first);
+  const endMicros = Math.max(startMicros, toMicros(episode.end));
+  return { ...episode, startMicros, endMicros, slowestEndMicros: toMicros(episode.slowest.end) };
+}
+
+/** Joins the episodes that are at most `gapMicros` apart. The result is oldest first, whatever their order. */
+export function joinOverlapping(episodes: readonly Episode[], gapMicros: number): Episode[] {
+  const joined: Episode[] = [];
+  for (const episode of [...episodes].sort((a, b) => a.startMicros - b.startMicros)) {
+    const open = joined.at(-1);
+    if (open === undefined || episode.startMicros > open.endMicros + gapMicros) joined.push(episode);
+    else joined[joined.length - 1] = join(open, episode);
+  }
+  return joined;
+}
+
+function join(a: Episode, b: Episode): Episode {
+  const { startMicros, first } = choose(a, b, b.startMicros - a.startMicros, 'first');
+  const { endMicros, end } = choose(a, b, a.endMicros - b.endMicros, 'end');
+  const slower = a.slowest.durationMs - b.slowest.durationMs || b.slowestEndMicros - a.slowestEndMicros;
+  const { slowest, slowestEndMicros } = choose(a, b, slower, 'slowest');
+  // A merge costs as much as its second state holds.
+  const tallied = a.traces < b.traces ? tallies.merge(b.tallied, a.tallied) : tallies.merge(a.tallied, b.tallied);
+  return { startMicros, endMicros, first, end, slowest, slowestEndMicros, traces: a.traces + b.traces, tallied };
+}
+
+/** `a` if it leads. A tie goes by content, so that the order in which episodes are joined changes nothing. */
+function choose(a: Episode, b: Episode, lead: number, part: 'first' | 'end' | 'slowest'): Episode {
+  return lead > 0 || (lead === 0 && JSON.stringify(a[part]) <= JSON.stringify(b[part])) ? a : b;
+}

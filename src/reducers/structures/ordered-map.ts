@@ -1,0 +1,52 @@
+import { emptyTree, entriesOf, update, type Change, type Key, type Tree } from './tree.js';
+
+/** A map that remembers the order in which its keys first came. */
+export interface OrderedMap<Value> {
+  readonly size: number;
+  readonly slots: Tree<{ readonly position: number; readonly value: Value }>;
+}
+
+export function emptyOrderedMap<Value>(): OrderedMap<Value> {
+  return { size: 0, slots: emptyTree() };
+}
+
+export function updateInOrder<Value>(
+  map: OrderedMap<Value>,
+  key: Key,
+  change: Change<Value>,
+  isOwned: boolean,
+): OrderedMap<Value> {
+  let { size } = map;
+  const slots = update(
+    map.slots,
+    key,
+    (isNew, old) =>
+      isNew
+        ? { position: size++, value: change(true, undefined) }
+        : { position: old.position, value: change(false, old.value) },
+    isOwned,
+  );
+  return { size, slots };
+}
+
+export function entriesInOrder<Value>({ slots }: OrderedMap<Value>): [Key, Value][] {
+  return entriesOf(slots)
+    .sort(([, a], [, b]) => a.position - b.position)
+    .map(([key, { value }]) => [key, value]);
+}
+
+export function valuesInOrder<Value>(map: OrderedMap<Value>): Value[] {
+  return entriesInOrder(map).map(([, value]) => value);
+}
+
+/** Joins two maps. `merge` makes each value that comes from `later`, with the earlier one if there is one. */
+export function unionInOrder<Value>(
+  earlier: OrderedMap<Value>,
+  later: OrderedMap<Value>,
+  merge: (earlier: Value | undefined, later: Value) => Value,
+): OrderedMap<Value> {
+  return entriesInOrder(later).reduce(
+    (joined, [key, value]) => updateInOrder(joined, key, (_, old) => merge(old, value), false),
+    earlier,
+  );
+}
