@@ -4,5 +4,6 @@
  * @module klog-parser/fast-check
  */
 
-export { klogText } from './logs.js';
+export { klogLog } from './log.js';
 export { klogRecord } from './records.js';
+export { klogText } from './text.js';

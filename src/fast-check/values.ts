@@ -2,6 +2,8 @@ import * as fc from 'fast-check';
 import type { Fields, Json } from '../index.js';
 
 const WORDS = ['pod', 'lease', 'sync', 'failed', 'node-7', '10.0.0.1:443', 'a/b', '(x)', 'größe', '日本', '🚀', '50%'];
+/** A line that starts otherwise, as with an emoji or a number, may be taken for another program's output. */
+const PLAIN_WORDS = ['pod', 'lease', 'sync', 'größe', '日本'];
 const AWKWARD = [
   '"',
   '\\',
@@ -37,6 +39,14 @@ const KEYS = [
 /** One line that no reader takes for anything but prose. */
 export function prose(): fc.Arbitrary<string> {
   return fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 6 }).map((words) => words.join(' '));
+}
+
+/** Prose of up to three lines, whose later lines show no sign of another writer. */
+export function paragraph(): fc.Arbitrary<string> {
+  const laterLine = fc
+    .tuple(fc.constantFrom('\n', '\n\t', '\n  ', '\n\n'), fc.constantFrom(...PLAIN_WORDS), prose())
+    .map(([lineBreak, opening, rest]) => `${lineBreak}${opening} ${rest}`);
+  return fc.tuple(prose(), fc.array(laterLine, { maxLength: 2 })).map(([first, later]) => first + later.join(''));
 }
 
 /** Text that needs quoting: quotes, escapes, newlines and control characters. */

@@ -27,7 +27,7 @@ const PRELUDE = `
   import * as fc from 'fast-check';
   import { ${Object.keys(core)} } from 'klog-parser';
   import { ${Object.keys(apiserver)} } from 'klog-parser/apiserver';
-  import { klogRecord, klogText } from 'klog-parser/fast-check';
+  import { klogLog, klogRecord, klogText } from 'klog-parser/fast-check';
   declare const text: string, otherText: string;
 `;
 const pageBlocks = PAGES.flatMap((path) => blocksOf(path));

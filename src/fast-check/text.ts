@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
+import { callsInOrder } from './calls.js';
 import { klogRecord } from './records.js';
 
+const MAX_RECORDS = 10;
 const FOREIGN_LINES = [
   '{"level":"warn","ts":"2024-04-12T10:20:00Z","msg":"retrying"}',
   'time="2024-04-12T10:20:02Z" level=warning msg="cache is stale"',
@@ -12,7 +14,8 @@ const FOREIGN_LINES = [
 ];
 
 /**
- * A whole log. `damaged` mixes in foreign lines, truncation and collapsed whitespace.
+ * A whole log of up to ten records, in time order. `damaged` shuffles the times, and mixes in foreign lines, truncation and
+ * collapsed whitespace.
  *
  * @example
  * ```ts
@@ -21,8 +24,11 @@ const FOREIGN_LINES = [
  * ```
  */
 export function klogText(options?: { readonly damaged?: boolean | undefined }): fc.Arbitrary<string> {
+  if (options?.damaged !== true) {
+    return callsInOrder(MAX_RECORDS).map((calls) => calls.map(({ record }) => record.raw).join(''));
+  }
   const intact = klogRecord().map(({ raw }) => raw);
-  const part = options?.damaged === true ? fc.oneof({ arbitrary: intact, weight: 3 }, ...damagedParts(intact)) : intact;
+  const part = fc.oneof({ arbitrary: intact, weight: 3 }, ...damagedParts(intact));
   return fc.array(part).map((parts) => parts.join(''));
 }
 
