@@ -1,12 +1,18 @@
 import { MS_PER_DAY, msSinceMidnight } from './timestamp.js';
 import type { Trace, TraceStep } from './trace.js';
 
+interface Row {
+  readonly step: TraceStep;
+  readonly depth: number;
+  readonly parent: number | null;
+}
+
 /** The start, the clocks and the durations are each cut to milliseconds. */
 const ROUNDING_MS = 2;
 
 /**
  * Every step and span, depth first, for drawing a waterfall. `startMs` is from the trace's start;
- * `null` if the log cannot tell.
+ * `null` if the log cannot tell. `parent` is the index of the row of the enclosing span.
  *
  * @example
  * ```ts
@@ -17,8 +23,10 @@ const ROUNDING_MS = 2;
  * }
  * ```
  */
-export function traceTimeline(trace: Trace): { step: TraceStep; depth: number; startMs: number | null }[] {
-  const rows = flatten(trace.steps, 0);
+export function traceTimeline(
+  trace: Trace,
+): { step: TraceStep; depth: number; parent: number | null; startMs: number | null }[] {
+  const rows = flatten(trace);
   const steps = rows.map(({ step }) => step);
   const starts = steps.some(({ clock }) => clock === null)
     ? startsFromSums(trace, steps)
@@ -26,8 +34,16 @@ export function traceTimeline(trace: Trace): { step: TraceStep; depth: number; s
   return rows.map((row, index) => ({ ...row, startMs: starts[index] ?? null }));
 }
 
-function flatten(steps: readonly TraceStep[], depth: number): { step: TraceStep; depth: number }[] {
-  return steps.flatMap((step) => [{ step, depth }, ...flatten(step.steps, depth + 1)]);
+function flatten(trace: Trace): Row[] {
+  const rows: Row[] = [];
+  const add = (steps: readonly TraceStep[], depth: number, parent: number | null): void => {
+    for (const step of steps) {
+      rows.push({ step, depth, parent });
+      add(step.steps, depth + 1, rows.length - 1);
+    }
+  };
+  add(trace.steps, 0, null);
+  return rows;
 }
 
 /** Without clocks, steps can be placed only if they fill the trace, so that none was left out between them. */
