@@ -14,7 +14,7 @@ export function readColor(line: string): Layer | null {
     if (skipOneColor(line, last) !== end) break;
     end = last;
   }
-  return { format: 'color', start, end, writer: '', facts: {} };
+  return { content: { start, end }, writer: '', facts: {} };
 }
 
 /** The index after the colour codes that stand at `start`. */

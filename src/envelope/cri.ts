@@ -11,9 +11,7 @@ export function readCri(line: string): Layer | null {
   const timeEnd = line.indexOf(' ');
   const isStderr = line[timeEnd + ' std'.length] === 'e';
   return {
-    format: 'cri',
-    start: PREFIX.lastIndex,
-    end: line.length,
+    content: { start: PREFIX.lastIndex, end: line.length },
     writer: isStderr ? 'cri stderr' : 'cri stdout',
     facts: { time: line.slice(0, timeEnd), stream: isStderr ? 'stderr' : 'stdout' },
     isPartial: line[timeEnd + ' stderr '.length] === 'P',

@@ -6,18 +6,10 @@ import type { Layer } from './layer.js';
 export function readDocker(line: string): Layer | null {
   const json = line.startsWith('{"log":"') ? readJsonLine(line, 'log') : null;
   if (json === null) return null;
-  const { members, unescaped, start, end } = json;
+  const { members, content } = json;
   const stream = streamOf(members['stream']);
   const facts = { time: stringOrNull(members['time']), stream };
-  return {
-    format: 'docker',
-    start,
-    end,
-    writer: `docker ${stream ?? ''}`,
-    facts,
-    isPartial: !unescaped.endsWith('\n'),
-    unescaped,
-  };
+  return { content, writer: `docker ${stream ?? ''}`, facts, isPartial: !content.text.endsWith('\n') };
 }
 
 function streamOf(name: unknown): Envelope['stream'] {

@@ -4,25 +4,32 @@ import { readDocker } from './docker.js';
 import { readGoTest } from './go-test.js';
 import { readJournald } from './journald.js';
 import { readKubectl } from './kubectl.js';
-import type { Layer, LayerReader } from './layer.js';
+import type { EnvelopeFormat, Wrapping } from './layer.js';
 import { readTimestamp } from './timestamp.js';
 
 /** Every known format. The first that fits wins, so those that start with a time come before the bare timestamp. */
-const READERS: readonly LayerReader[] = [
-  readCri,
-  readDocker,
-  readGoTest,
-  readKubectl,
-  readColor,
-  readJournald,
-  readTimestamp,
+const FORMATS: readonly EnvelopeFormat[] = [
+  { name: 'cri', opening: /\d/, read: readCri, trust: 'sure' },
+  { name: 'docker', opening: /\{/, read: readDocker, trust: 'sure' },
+  { name: 'go-test', opening: /\{/, read: readGoTest, trust: 'sure' },
+  { name: 'kubectl', opening: /\[/, read: readKubectl, trust: 'sure' },
+  { name: 'color', opening: /\p{Cc}/u, read: readColor, trust: 'guess' },
+  { name: 'journald', opening: /[\p{L}\d]/u, read: readJournald, trust: 'sure' },
+  { name: 'timestamp', opening: /\d/, read: readTimestamp, trust: 'guess' },
 ];
 
+const formatsByFirstCode: (readonly EnvelopeFormat[] | undefined)[] = [];
+
 /** Reads the outermost known wrapper of a line. */
-export function readLayer(line: string): Layer | null {
-  for (const read of READERS) {
-    const layer = read(line);
-    if (layer !== null) return layer;
+export function readEnvelope(line: string): Wrapping | null {
+  const firstCode = line.charCodeAt(0);
+  const candidates =
+    firstCode < 0x80
+      ? (formatsByFirstCode[firstCode] ??= FORMATS.filter(({ opening }) => opening.test(line.charAt(0))))
+      : FORMATS;
+  for (const format of candidates) {
+    const layer = format.read(line);
+    if (layer !== null) return { format, layer };
   }
   return null;
 }

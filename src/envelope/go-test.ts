@@ -8,7 +8,7 @@ import type { Layer } from './layer.js';
 export function readGoTest(line: string): Layer | null {
   const json = line.startsWith('{"Time":"') || line.startsWith('{"Action":"') ? readJsonLine(line, 'Output') : null;
   if (json?.members['Action'] !== 'output') return null;
-  const { members, unescaped, start, end } = json;
+  const { members, content } = json;
   const writer = `go-test ${stringOrNull(members['Package']) ?? ''} ${stringOrNull(members['Test']) ?? ''}`;
-  return { format: 'go-test', start, end, writer, facts: {}, isPartial: !unescaped.endsWith('\n'), unescaped };
+  return { content, writer, facts: {}, isPartial: !content.text.endsWith('\n') };
 }

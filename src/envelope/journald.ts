@@ -17,9 +17,7 @@ export function readJournald(line: string): Layer | null {
   const start = SENDER.lastIndex;
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
   return {
-    format: 'journald',
-    start,
-    end: line.length,
+    content: { start, end: line.length },
     writer: `journald ${host ?? ''} ${program}${pid}`,
     facts: { time, host, program },
   };

@@ -7,5 +7,5 @@ export function readKubectl(line: string): Layer | null {
   const [prefix, pod = '', container = ''] = PREFIX.exec(line) ?? [];
   if (prefix === undefined) return null;
   const writer = `kubectl ${pod}/${container}`;
-  return { format: 'kubectl', start: prefix.length, end: line.length, writer, facts: { pod, container } };
+  return { content: { start: prefix.length, end: line.length }, writer, facts: { pod, container } };
 }

@@ -1,22 +1,53 @@
 import type { Envelope } from '../model/envelope.js';
 
 /** What a layer may say about its line. */
-type Facts = { readonly [Name in Exclude<keyof Envelope, 'formats'>]?: Envelope[Name] };
+export type Facts = { readonly [Name in Exclude<keyof Envelope, 'formats'>]?: Envelope[Name] | undefined };
+
+/** Text that a line holds in another spelling, such as a JSON string. */
+export interface Decoded {
+  /** It may hold several lines, and may end in a line end. */
+  readonly text: string;
+  /**
+   * Where each code unit of `text` is written in the line, and last where the text ends. They never fall; a character
+   * that the reader made up has no width. It is called only for tokens and for text of several lines.
+   */
+  readonly positions: () => readonly number[];
+}
 
 /** One wrapper, read off a line. */
 export interface Layer {
-  readonly format: Envelope['formats'][number];
-  /** Where the wrapped text stands in the line. */
-  readonly start: number;
-  readonly end: number;
-  /** Equal for lines of one writer and different for others, so that interleaved writers can be told apart. */
+  /** The wrapped text: where it stands in the line as it is, or else decoded. */
+  readonly content: { readonly start: number; readonly end: number } | Decoded;
+  /** Equal for lines of one writer and different for others. Empty if the layer does not tell writers apart. */
   readonly writer: string;
   readonly facts: Facts;
+  /** `facts.time` in RFC 3339, if it is written otherwise. It lacks the offset if the zone is unknown. */
+  readonly stamp?: string | undefined;
   /** Given by collectors that cut long lines: whether the writer's next line continues this one. */
-  readonly isPartial?: boolean;
-  /** The wrapped text, line end included, if the line holds it as a JSON string. */
-  readonly unescaped?: string;
+  readonly isPartial?: boolean | undefined;
 }
 
-/** Reads one format off a line that has no line end; `null` if the line is not in that format. */
-export type LayerReader = (line: string) => Layer | null;
+/** A row of the table of envelopes. */
+export interface EnvelopeFormat {
+  readonly name: Envelope['formats'][number];
+  /** Matches the first character of every line in this format. */
+  readonly opening: RegExp;
+  /** Reads a line that has no line end; `null` if it is not in this format. */
+  readonly read: (line: string) => Layer | null;
+  /**
+   * How far a match is believed. Other programs write lines that look like an `'if-klog'` format, so it counts only
+   * around klog, or from a writer that has sent klog. A message's own later lines may look like a `'guess'`.
+   */
+  readonly trust: 'sure' | 'if-klog' | 'guess';
+}
+
+/** A layer, and the format that read it. */
+export interface Wrapping {
+  readonly format: Pick<EnvelopeFormat, 'name' | 'trust'>;
+  readonly layer: Layer;
+}
+
+/** The text that a layer wraps, without a final line end. */
+export function wrappedText(line: string, { content }: Layer): string {
+  return 'text' in content ? content.text.replace(/\r?\n$/, '') : line.slice(content.start, content.end);
+}

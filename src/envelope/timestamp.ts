@@ -6,5 +6,5 @@ export function readTimestamp(line: string): Layer | null {
   const time = leadingTime(line);
   if (time === null) return null;
   const start = Math.min(line.length, time.length + 1);
-  return { format: 'timestamp', start, end: line.length, writer: 'timestamp', facts: { time } };
+  return { content: { start, end: line.length }, writer: 'timestamp', facts: { time } };
 }

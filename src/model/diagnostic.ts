@@ -5,11 +5,16 @@ export interface Diagnostic {
     | 'compressed-input'
     | 'duplicate-key'
     | 'entry-too-long'
+    | 'export-file'
     | 'incomplete-trace'
     | 'invalid-date'
+    | 'joined-lines'
     | 'malformed-trace'
     | 'nesting-too-deep'
+    | 'no-log-text'
     | 'unterminated-value'
+    | 'wrong-encoding'
+    | 'wrong-line-ends'
     | 'year-conflict'
     | (string & {});
   /** For people: the cause, and what to do about it. The wording may change. */

@@ -1,6 +1,6 @@
 import { withoutColors } from '../envelope/color.js';
-import { readLayer } from '../envelope/formats.js';
-import type { Layer } from '../envelope/layer.js';
+import { readEnvelope } from '../envelope/formats.js';
+import { wrappedText, type Wrapping } from '../envelope/layer.js';
 import { detachString } from '../support/detach.js';
 import { findForeignSign } from '../syntax/foreign.js';
 import { findHeader, MAX_HEADER_LENGTH, scanHeader } from '../syntax/header/header.js';
@@ -35,15 +35,15 @@ export class Prefixes {
    * Reads the prefix of content that no known envelope explains. `isQuoted` says whether the source
    * behind a layer has an open record that a header in the rest of the line would belong to.
    */
-  read(content: string, outerSource: string, isQuoted: (writer: string, rest: string) => boolean): Layer | null {
+  read(content: string, outerSource: string, isQuoted: (writer: string, rest: string) => boolean): Wrapping | null {
     const carried = this.match(content, outerSource);
     const known = carried && toLayer(carried, content);
-    const rest = known === null ? content : content.slice(known.start);
+    const rest = known === null ? content : wrappedText(content, known.layer);
     if (carried !== null && startsRecord(rest)) {
       this.forgetDecorations(outerSource, carried.shape);
       return known;
     }
-    if ((known !== null && readLayer(rest) !== null) || isQuoted(known?.writer ?? '', rest)) return known;
+    if ((known !== null && readEnvelope(rest) !== null) || isQuoted(known?.layer.writer ?? '', rest)) return known;
 
     const length = findPrefixLength(content);
     if (length <= 0 || isInOtherLine(rest, content.slice(0, length))) return known;
@@ -105,10 +105,13 @@ function maskClocks(text: string): string {
   return text.replace(CLOCK, (clock) => '0'.repeat(clock.length));
 }
 
-function toLayer({ shape }: Prefix, content: string): Layer {
+function toLayer({ shape }: Prefix, content: string): Wrapping {
   const start = Math.min(shape.length, content.length);
   const facts = { prefix: withoutColors(content.slice(0, start)) };
-  return { format: 'prefix', start, end: content.length, writer: `prefix ${shape}`, facts };
+  return {
+    format: { name: 'prefix', trust: 'guess' },
+    layer: { content: { start, end: content.length }, writer: `prefix ${shape}`, facts },
+  };
 }
 
 /** How much text precedes the first record in the content and the known envelopes around it; -1 if it holds none. */
@@ -129,9 +132,9 @@ function findPrefixLength(content: string): number {
 function wrapsRecord(wrapped: string): boolean {
   let content = wrapped;
   for (let depth = 0; depth < MAX_LAYERS; depth++) {
-    const layer = readLayer(content);
-    if (layer === null) break;
-    content = layer.unescaped?.trimEnd() ?? content.slice(layer.start, layer.end);
+    const layer = readEnvelope(content)?.layer;
+    if (layer === undefined) break;
+    content = wrappedText(content, layer);
     if (startsRecord(content)) return true;
   }
   return false;

@@ -1,5 +1,5 @@
-import { readLayer } from '../envelope/formats.js';
-import type { Layer } from '../envelope/layer.js';
+import { readEnvelope } from '../envelope/formats.js';
+import type { Wrapping } from '../envelope/layer.js';
 import { BYTE_ORDER_MARK, SPACE } from '../syntax/characters.js';
 import { findHeader, scanHeader, withPlainSpaces, type Header } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
@@ -71,18 +71,19 @@ export class Router implements LineSink {
       if (depth === MAX_LAYERS) break;
 
       const content = contentOf(line);
-      const known = readLayer(content);
+      const known = readEnvelope(content);
       if (known === null && this.hidesHeader(line, content)) {
         this.hasNoBreakSpaces = true;
         restoreSpaces(line);
         continue;
       }
       if (known === null && line.ending === 'space' && line.pieces === null && this.routeTitle(line, content)) return;
-      const layer = known ?? this.readPrefix(line, content);
+      const wrapping = known ?? this.readPrefix(line, content);
       // Tokens can be traced back through one rewriting of a line, but not two.
-      if (layer === null || (layer.unescaped !== undefined && line.pieces !== null)) break;
+      if (wrapping === null || ('text' in wrapping.layer.content && line.pieces !== null)) break;
+      const { layer } = wrapping;
       const mayBeCut = layer.isPartial !== undefined && line.pieces === null && reserved === null;
-      removeLayer(line, layer);
+      removeLayer(line, wrapping);
       if (mayBeCut && this.partials.take(line, layer.isPartial)) return;
     }
     this.framer.addOther(line, reserved);
@@ -103,7 +104,7 @@ export class Router implements LineSink {
     return true;
   }
 
-  private readPrefix({ envelope, source }: Line, content: string): Layer | null {
+  private readPrefix({ envelope, source }: Line, content: string): Wrapping | null {
     if (envelope?.formats.at(-1) === 'prefix') return null;
     return this.prefixes.read(content, source, (writer, rest) =>
       this.framer.isQuoted(innerSource(source, writer), rest),

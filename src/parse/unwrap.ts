@@ -1,5 +1,5 @@
 import { skipColors } from '../envelope/color.js';
-import type { Layer } from '../envelope/layer.js';
+import type { Wrapping } from '../envelope/layer.js';
 import type { Envelope } from '../model/envelope.js';
 import { ESCAPE, SPACE } from '../syntax/characters.js';
 import type { Header } from '../syntax/header/header.js';
@@ -12,14 +12,17 @@ const RESET_COLOR = /^.\[0?m/;
 const STARTS_WITH_YEAR = /^\d{4}-/;
 
 /** Takes a layer that was read off the line's content away from it. */
-export function removeLayer(line: Line, layer: Layer): void {
+export function removeLayer(line: Line, wrapping: Wrapping): void {
+  const { format, layer } = wrapping;
+  const { content } = layer;
+  const positions = 'text' in content ? content.positions() : [content.start, content.end];
   const { start, end } = line;
-  line.colored = layer.format === 'color' ? { start, end } : null;
-  line.start = start + layer.start;
-  line.end = start + layer.end;
-  line.envelope = withLayer(line.envelope, layer);
+  line.colored = format.name === 'color' ? { start, end } : null;
+  line.start = start + (positions[0] ?? 0);
+  line.end = start + (positions.at(-1) ?? 0);
+  line.envelope = withLayer(line.envelope, wrapping);
   line.source = innerSource(line.source, layer.writer);
-  if (layer.unescaped !== undefined) replaceContent(line, layer.unescaped);
+  if ('text' in content) replaceContent(line, content.text);
 }
 
 /** Names the source that sends its lines through one more layer. */
@@ -28,16 +31,18 @@ export function innerSource(outer: string, writer: string): string {
 }
 
 /** An inner layer is nearer to the writer, so what it says wins, except a time without a year. */
-function withLayer(outer: Envelope | null, { format, facts }: Layer): Envelope {
+function withLayer(outer: Envelope | null, { format: { name: format }, layer: { facts } }: Wrapping): Envelope {
   const isRepeatedColor = format === 'color' && outer?.formats.includes(format);
   return {
     formats: outer === null ? [format] : isRepeatedColor ? outer.formats : [...outer.formats, format],
     time: outer?.time && !STARTS_WITH_YEAR.test(facts.time ?? '') ? outer.time : (facts.time ?? null),
     stream: facts.stream ?? outer?.stream ?? null,
+    namespace: facts.namespace ?? outer?.namespace ?? null,
     pod: facts.pod ?? outer?.pod ?? null,
     container: facts.container ?? outer?.container ?? null,
     host: facts.host ?? outer?.host ?? null,
     program: facts.program ?? outer?.program ?? null,
+    writer: facts.writer ?? outer?.writer ?? null,
     prefix: facts.prefix ?? outer?.prefix ?? null,
   };
 }

@@ -28,7 +28,7 @@ const HEX = /^[\da-f]+$/i;
 const MAX_CODE_POINT = 0x10ffff;
 
 /** Decodes what stands between the quotes of a Go or JSON string; `null` if neither could have written it. */
-function unescape(escaped: string): string | null {
+export function unescape(escaped: string): string | null {
   if (escaped.includes('\n')) return null;
   let decoded = '';
   let at = 0;

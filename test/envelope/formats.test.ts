@@ -2,7 +2,17 @@ import { expect, test } from 'vitest';
 import { HEADER, lines, messages, records } from '../helpers.js';
 import { cri, docker } from '../properties/wrappers.js';
 
-const NOTHING = { time: null, stream: null, pod: null, container: null, host: null, program: null, prefix: null };
+const NOTHING = {
+  time: null,
+  stream: null,
+  namespace: null,
+  writer: null,
+  pod: null,
+  container: null,
+  host: null,
+  program: null,
+  prefix: null,
+};
 const TIME = '2024-04-12T10:00:00.000100000Z';
 
 test.each([
