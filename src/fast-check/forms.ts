@@ -30,8 +30,8 @@ function eachLine(wrap: (line: string, call: Call) => string): Form {
 function asJson({ epochMicros, record }: Call): ReturnType<Form> {
   const { source, trace, fields } = record;
   const isError = record.severity === 'error';
-  // Readers drop a final newline, which older klog adds to printf messages.
-  const message = record.message.replace(/[\r\n]+$/, '');
+  // Blank lines at the end of `msg` are not read back, since older klog adds one to a printf message.
+  const message = record.message.trimEnd();
   const own = {
     ts: epochMicros / 1000,
     caller: `${source.file}:${source.line}`,
