@@ -4,6 +4,7 @@ export default defineConfig({
   entry: {
     index: 'src/index.ts',
     apiserver: 'src/findings/apiserver/index.ts',
+    cluster: 'src/findings/cluster/index.ts',
     'fast-check': 'src/fast-check/index.ts',
   },
   format: ['esm', 'cjs'],

@@ -16,6 +16,7 @@ import {
 import { stalls } from 'klog-parser/apiserver';
 import logfmt from 'logfmt';
 import { fullRegex, headerRegex } from './baselines.js';
+import { FINDINGS_WORKLOADS, findingsAndParse } from './findings.js';
 import { inCri, KINDS, makeWorkload, withNonAscii } from './workloads.js';
 
 const OPTIONS = { year: 2026 };
@@ -111,7 +112,10 @@ const COMPARISONS = {
 };
 const THROUGHPUT = '`createParser`, MB/s';
 
+const FINDINGS = 'Cost: all cluster reducers / `createParser`';
+
 async function measure(label, kind) {
+  if (label === FINDINGS) return ratioOf(findingsAndParse(kind));
   const bytes = makeWorkload(kind, WORKLOAD_BYTES);
   if (label === THROUGHPUT) {
     if (push(bytes) < fullRegex(bytes.toString()).length)
@@ -119,7 +123,11 @@ async function measure(label, kind) {
     return (await median(async () => bytes.length / 1000 / (await cpuMs(() => push(bytes))))).toFixed(0);
   }
   const pair = COMPARISONS[label](bytes, bytes.toString());
-  return pair ? (await median(async () => (await cpuMs(pair[0])) / (await cpuMs(pair[1])))).toFixed(2) : '';
+  return pair ? ratioOf(pair) : '';
+}
+
+async function ratioOf([first, second]) {
+  return (await median(async () => (await cpuMs(first)) / (await cpuMs(second)))).toFixed(2);
 }
 
 async function measureScale() {
@@ -149,6 +157,10 @@ if (globalThis.gc) {
   );
   for (const row of [...Object.keys(COMPARISONS), THROUGHPUT].filter((name) => name.includes(label ?? ''))) {
     console.log(`| ${row} | ${KINDS.map((workload) => inOwnProcess(row, workload)).join(' | ')} |`);
+  }
+  if (FINDINGS.includes(label ?? '')) {
+    console.log(`\n| | ${FINDINGS} |\n| --- | --- |`);
+    for (const workload of FINDINGS_WORKLOADS) console.log(`| ${workload} | ${inOwnProcess(FINDINGS, workload)} |`);
   }
   if (!label) console.log(`\n${inOwnProcess()}`);
 }

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import * as apiserver from '../../src/findings/apiserver/index.js';
+import * as cluster from '../../src/findings/cluster/index.js';
 import * as core from '../../src/index.js';
 import { compile, publicDeclarations } from './compile.js';
 
@@ -27,6 +28,7 @@ const PRELUDE = `
   import * as fc from 'fast-check';
   import { ${Object.keys(core)} } from 'klog-parser';
   import { ${Object.keys(apiserver)} } from 'klog-parser/apiserver';
+  import { ${Object.keys(cluster)} } from 'klog-parser/cluster';
   import { klogLog, klogRecord, klogText } from 'klog-parser/fast-check';
   declare const text: string, otherText: string;
 `;
@@ -60,6 +62,9 @@ test.each(PAGES)('%s links only to files that exist', (path) => {
   expect(targets.filter((target) => !existsSync(target))).toEqual([]);
 });
 
-test.each(['index', 'apiserver', 'fast-check'])('the declarations of %s match their snapshot', async (name) => {
-  await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
-});
+test.each(['index', 'apiserver', 'cluster', 'fast-check'])(
+  'the declarations of %s match their snapshot',
+  async (name) => {
+    await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
+  },
+);

@@ -2,11 +2,13 @@
 //   npm run fuzz -- [minutes] [seed]
 import { readdirSync } from 'node:fs';
 import { parseKlog, tokenize } from '../../src/index.js';
+import { checkFindings } from '../findings/wordings.js';
 import { obeysAllLaws } from '../properties/laws.js';
 import { FRAGMENTS, splice } from '../properties/mutations.js';
 import { wrap, WRAPPERS } from '../properties/wrappers.js';
 import { createRandom } from '../random.js';
 import { fixture, jsonLines } from '../read-fixtures.js';
+import { checkWordingGrowth } from './findings.js';
 
 const minutes = Number(process.argv[2] ?? 10);
 const seed = Number(process.argv[3] ?? Date.now() % 1e9);
@@ -19,6 +21,7 @@ const list = (folder, ending) =>
 const inputsOf = (path) => jsonLines(path).map(({ input }) => input);
 const SOURCES = [
   inputsOf('cases.jsonl'),
+  inputsOf('findings.jsonl'),
   ...list('vectors', '.jsonl').map(inputsOf),
   list('captures', '.log').flatMap((path) => parseKlog(fixture(path)).map(({ raw }) => raw)),
 ];
@@ -88,6 +91,8 @@ for (const deadline = Date.now() + minutes * 60_000; Date.now() < deadline && fa
         };
   try {
     obeysAllLaws(input, sizes, options);
+    checkFindings(parseKlog(input, options));
+    if (runs % 5 === 0) checkWordingGrowth({ below, pick });
     if (typeof input === 'string' && runs % 20 === 0) checkGrowth(input);
   } catch (error) {
     failures++;

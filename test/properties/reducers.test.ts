@@ -27,6 +27,7 @@ const REDUCERS = {
   groupBy: k.groupBy((entry) => (entry.offset % 2 ? entry.offset : entry.source?.file), k.take(2)),
   groupByTime: k.groupByTime(1000, k.take(2)),
   take: k.take(40),
+  takeLast: k.takeLast(3),
   topBy: k.topBy(3, lengthOf),
   timeRange: k.timeRange(),
   distribution: k.distribution((entry) => entry.trace?.durationMs),
@@ -101,6 +102,18 @@ test('topBy agrees with a stable sort', () => {
         ),
       ).toEqual([...inputs].sort((a, b) => b.score - a.score).slice(0, limit));
     }),
+  );
+});
+
+test('takeLast agrees with slice', () => {
+  fc.assert(
+    fc.property(
+      fc.array(fc.nat(), { maxLength: 100, size: 'max' }),
+      fc.constantFrom(0, 1, 7, Infinity),
+      (inputs, limit) => {
+        expect(k.run(inputs, k.takeLast(limit))).toEqual(limit === 0 ? [] : inputs.slice(-limit));
+      },
+    ),
   );
 });
 

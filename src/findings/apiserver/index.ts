@@ -1,9 +1,10 @@
 /**
- * Findings from kube-apiserver's own wording, from 1.21 to 1.34, in text and JSON.
+ * Findings from kube-apiserver's own wording, from 1.21 to 1.36, in text and JSON.
  *
  * @module klog-parser/apiserver
  */
 
+export { httpRequest, httpRequests, type HttpRequest } from './http-requests.js';
 export { inventory } from './inventory.js';
 export { slowRequest, slowRequests, type SlowRequest } from './slow-requests.js';
 export { stalls, type Stall } from './stalls.js';

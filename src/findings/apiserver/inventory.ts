@@ -7,6 +7,7 @@ import {
   updateInOrder,
   type OrderedMap,
 } from '../../reducers/structures/ordered-map.js';
+import { referenceField } from '../shared/reference-field.js';
 import { addedApis } from './added-apis.js';
 import {
   API_SKIPPED,
@@ -53,15 +54,7 @@ function allocatedService(entry: KlogEntry): Service | null {
   const { message, timestamp } = entry;
   if (message !== SERVICE_ALLOCATED || timestamp === null) return null;
   const ips = [...(fieldText(entry, CLUSTER_IPS_FIELD) ?? '').matchAll(CLUSTER_IP)].flatMap(([, ip]) => ip ?? []);
-  return { service: serviceName(entry), ips, timestamp };
-}
-
-/** A reference is `ns/name` in text logs and an object in JSON ones. */
-function serviceName(entry: KlogEntry): string {
-  const { namespace, name } = Object(entry.fields[SERVICE_FIELD]) as Record<string, unknown>;
-  return typeof namespace === 'string' && typeof name === 'string'
-    ? `${namespace}/${name}`
-    : (fieldText(entry, SERVICE_FIELD) ?? '');
+  return { service: referenceField(entry, SERVICE_FIELD) ?? '', ips, timestamp };
 }
 
 function distinctNames(wording: RegExp): Reducer<KlogEntry, string[]> {

@@ -6,6 +6,7 @@ import {
   OPENING,
   SERVING,
   STARTING,
+  UNNAMED_CACHE,
   VERSION,
   VERSION_FIELD,
 } from './wording.js';
@@ -34,8 +35,18 @@ export function cacheEvent(entry: KlogEntry): CacheEvent | null {
   const { message, timestamp } = entry;
   const waiting = CACHE_WAIT.exec(message);
   const match = waiting ?? CACHE_SYNCED.exec(message);
-  if (match === null || timestamp === null) return null;
+  if (timestamp === null) return null;
+  if (match === null) return unnamedCacheEvent(entry, timestamp);
   const name = match[1] ?? CACHE_NAME_FIELDS.map((key) => fieldText(entry, key)).find((text) => text !== null) ?? '';
   // 1.21 and 1.23 leave a space after some synced names.
   return { kind: waiting === null ? 'synced' : 'waiting', text: name.trim(), timestamp };
+}
+
+/** Only the handler's answer ends a wait: counting the informer's too would hide a cache that never synced. */
+function unnamedCacheEvent(entry: KlogEntry, timestamp: Timestamp): CacheEvent | null {
+  const { waiting, done, subjectField, subject, instanceField, handler } = UNNAMED_CACHE;
+  const { message } = entry;
+  if ((message !== waiting && message !== done) || fieldText(entry, subjectField) !== subject) return null;
+  if (message === waiting) return { kind: 'waiting', text: subject, timestamp };
+  return fieldText(entry, instanceField)?.includes(handler) ? { kind: 'synced', text: subject, timestamp } : null;
 }

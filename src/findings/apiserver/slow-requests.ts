@@ -1,8 +1,11 @@
 import { combine, distribution, groupBy, mapResult, select, topBy } from '../../index.js';
 import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js';
 import { readApiPath } from '../shared/api-path.js';
+import { nonEmpty } from '../shared/text.js';
 import { causeOf } from './cause.js';
-import { TRACE_FIELD } from './wording.js';
+import { clientOf } from './client.js';
+import { checkGrouping, NO_KEY } from './grouping.js';
+import { CLIENT_TRACE, TRACE_FIELD } from './wording.js';
 
 /** A request, or a call inside the server, that took long enough to be traced. */
 export interface SlowRequest {
@@ -27,18 +30,18 @@ export interface SlowRequest {
 
 const GROUPINGS = ['operation', 'verb', 'resource', 'namespace', 'client', 'userAgent', 'cause'];
 const SLOWEST_COUNT = 10;
-/** `groupBy` skips `null`, so requests without the key go under a number, which no real key is. */
-const NO_KEY = 0;
 
-/** Reads any Trace record; `null` for other entries, to fit `select`. Only slow requests are traced. */
+/**
+ * Reads a Trace of a request that the server handled; `null` for other entries, to fit `select`, and for the traces
+ * that clients write (`Reflector ListAndWatch`, `DeltaFIFO Pop Process`, `Scheduling`). Only slow requests are traced.
+ */
 export function slowRequest(entry: KlogEntry): SlowRequest | null {
   const { trace, timestamp } = entry;
-  if (trace === null) return null;
+  if (trace === null || CLIENT_TRACE.test(trace.name)) return null;
   const { fields } = trace;
   const url = nonEmpty(fields[TRACE_FIELD.url]);
   const userAgent = nonEmpty(fields[TRACE_FIELD.userAgent]);
   const path = readApiPath(url);
-  const slash = userAgent?.indexOf('/') ?? -1;
   return {
     traceId: trace.id,
     operation: trace.name,
@@ -47,7 +50,7 @@ export function slowRequest(entry: KlogEntry): SlowRequest | null {
     namespace: nonEmpty(fields[TRACE_FIELD.namespace] ?? path?.namespace),
     url,
     userAgent,
-    client: slash < 0 ? userAgent : nonEmpty(userAgent?.slice(0, slash)),
+    client: clientOf(userAgent),
     clientAddress: nonEmpty(fields[TRACE_FIELD.clientAddress]),
     auditId: nonEmpty(fields[TRACE_FIELD.auditId]),
     end: timestamp,
@@ -73,9 +76,7 @@ export function slowRequests(
   KlogEntry,
   { all: Distribution | null; groups: { key: string | null; value: Distribution }[]; slowest: SlowRequest[] }
 > {
-  if (!GROUPINGS.includes(by)) {
-    throw new RangeError(`by must be one of ${GROUPINGS.join(', ')}, but got ${JSON.stringify(by)}.`);
-  }
+  checkGrouping(by, GROUPINGS);
   const durationOf = (request: SlowRequest): number => request.durationMs;
   const parts = combine({
     all: distribution(durationOf),
@@ -89,8 +90,4 @@ export function slowRequests(
       .sort((a, b) => b.value.count - a.value.count),
     slowest,
   }));
-}
-
-function nonEmpty(text: string | null | undefined): string | null {
-  return text === undefined || text === '' ? null : text;
 }

@@ -7,7 +7,8 @@ export interface WebhookFailure {
   readonly webhook: string;
   /** If `false`, the request was rejected. */
   readonly failedOpen: boolean;
-  readonly cause: 'connection-refused' | 'service-not-found' | 'timeout' | 'tls' | 'other' | (string & {});
+  readonly cause:
+    'connection-refused' | 'service-not-found' | 'no-endpoints' | 'timeout' | 'tls' | 'other' | (string & {});
   readonly url: string | null;
   readonly error: string;
   readonly timestamp: Timestamp;

@@ -1,8 +1,10 @@
-// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.34 write it. Unlike call sites, these rarely move.
+// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.36 write it. Unlike call sites, these rarely move.
 
 /** Names of traces and spans. */
 export const WEBHOOK_CALL = /^Call (?:mutating|validating) webhook/;
 export const ETCD_CALL = /\betcd3\b/;
+/** Informers, which the server has too, and the scheduler write traces that are no requests. */
+export const CLIENT_TRACE = /^(?:Reflector |DeltaFIFO |RealFIFO |processorListener |Scheduling)/;
 
 /** The fields of a request's trace. 1.21 and 1.23 have only the last four. */
 export const TRACE_FIELD = {
@@ -17,6 +19,28 @@ export const TRACE_FIELD = {
 
 export const LEASES = 'leases';
 
+/** The line that -v=3 writes for each request. */
+export const HTTP = {
+  message: 'HTTP',
+  fields: { verb: 'verb', url: 'URI', latency: 'latency', status: 'resp', userAgent: 'userAgent', auditId: 'audit-ID' },
+  /** To 1.18: the verb, the URL, the latency and the status. */
+  printf: /^([A-Z]+) (\S+): \(([^\s)]+)\) (\d+|hijacked)/,
+  /** Then the user agent and the address: at once, or on the line after a stack. */
+  printfCaller: /^ \[(.*) \S+\]$/m,
+  /** The oldest versions print the header's list of values. */
+  agentList: /^\[(.*)\]$/,
+} as const;
+
+/** What marks a request that stays open. */
+export const LONG_RUNNING = {
+  verb: 'WATCH',
+  watchQuery: /[?&]watch=(?:true|1)(?:&|$)/,
+  pods: 'pods',
+  streams: /^(?:exec|attach|portforward)$/,
+  log: 'log',
+  followQuery: /[?&]follow=(?:true|1)(?:&|$)/,
+} as const;
+
 /** The policy, the webhook's name and the error. A failure that is let through is logged again in other words. */
 export const WEBHOOK_FAILURE = /^Failed calling webhook, failing (open|closed) ([^\s:]+): ([^]*)/;
 export const WEBHOOK_URL = /\bPost "?(https?:\/\/[^\s"]+?)"?: /;
@@ -24,7 +48,8 @@ export const WEBHOOK_URL = /\bPost "?(https?:\/\/[^\s"]+?)"?: /;
 export const WEBHOOK_CAUSES = [
   ['connection-refused', /connection refused/],
   ['service-not-found', /service "[^"]*" not found/],
-  ['timeout', /deadline exceeded|i\/o timeout|Client\.Timeout/],
+  ['no-endpoints', /no endpoints available for service/],
+  ['timeout', /deadline exceeded|i\/o timeout|Client\.Timeout|TLS handshake timeout|connection timed out/],
   ['tls', /x509:|tls:/],
 ] as const;
 
@@ -40,6 +65,15 @@ export const SERVING = /^Serving securely on /;
 export const CACHE_WAIT = /^Waiting for caches to sync(?: for (.*)|$)/;
 export const CACHE_SYNCED = /^Caches are synced(?: for (.*)|$)/;
 export const CACHE_NAME_FIELDS = ['controller', 'logger'] as const;
+/** From 1.36 a wait has no name, and is answered twice: for the informer, and for its handler. */
+export const UNNAMED_CACHE = {
+  waiting: 'Waiting',
+  done: 'Done waiting',
+  subjectField: 'for',
+  subject: 'caches',
+  instanceField: 'instance',
+  handler: ' + event handler ',
+} as const;
 
 export const SERVICE_ALLOCATED = 'allocated clusterIPs';
 export const SERVICE_FIELD = 'service';

@@ -47,7 +47,7 @@ export function onRecords<Out>(reducer: Reducer<KlogRecord, Out>): Reducer<KlogE
   return select((entry: KlogEntry) => (isRecord(entry) ? entry : null), reducer);
 }
 
-/** Passes on the inputs that pass the test. */
+/** Passes on the inputs that pass the test. It narrows no type: for `filter(isRecord, …)`, use {@link onRecords}. */
 export function filter<Out, In = KlogEntry>(
   test: (input: In) => boolean,
   reducer: Reducer<Uninferred<In>, Out>,

@@ -17,6 +17,23 @@ export function take<In = KlogEntry>(limit: number): Reducer<In, In[]> {
   });
 }
 
+/** The last inputs, oldest first. `Infinity` keeps them all. */
+export function takeLast<In = KlogEntry>(limit: number): Reducer<In, In[]> {
+  checkLimit(limit);
+  const latest = (kept: List<In>): In[] => toArray(kept).slice(Math.max(0, kept.length - limit));
+  // Up to twice the limit are held, so that dropping the old ones is rare.
+  function add(kept: List<In>, input: In, isOwned: boolean): List<In> {
+    const grown = append(kept, input, isOwned);
+    return grown.length > 2 * limit ? toList(latest(grown)) : grown;
+  }
+  return toReducer<List<In>, In, In[]>({
+    init: emptyList,
+    step: (kept, input, isOwned) => add(kept, detach(input), isOwned),
+    merge: (earlier, later) => latest(later).reduce((kept, input) => add(kept, input, false), earlier),
+    finish: latest,
+  });
+}
+
 interface Scored<In> {
   readonly score: number;
   readonly input: In;

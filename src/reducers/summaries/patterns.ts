@@ -1,7 +1,8 @@
 import { describe } from '../../support/arguments.js';
 import { severityRank, type KlogEntry, type KlogRecord, type Severity } from '../../model/entry.js';
 import { combine, mapResult, onRecords } from '../core/combinators.js';
-import { count } from './counts.js';
+import { count, countBy, type Count } from './counts.js';
+import { errorCause } from './error-cause.js';
 import { groupBy } from './group.js';
 import { take } from './keep.js';
 import type { Reducer } from '../core/reducer.js';
@@ -18,6 +19,8 @@ export interface Pattern {
   readonly template: string;
   readonly count: number;
   readonly range: TimeRange;
+  /** The records' `errorCause`s, most frequent first. */
+  readonly causes: Count[];
   /** The first matching record. */
   readonly sample: KlogRecord;
 }
@@ -28,15 +31,15 @@ const CHANGE_COUNT = 10;
 
 /** Folds repeats into templates, most frequent first. */
 export function patterns(): Reducer<KlogEntry, Pattern[]> {
-  const each = combine({ count: count(), range: timeRange(), first: take<KlogRecord>(1) });
+  const each = combine({ count: count(), range: timeRange(), causes: countBy(errorCause), first: take<KlogRecord>(1) });
   return mapResult(onRecords(groupBy(patternKey, each)), (groups) =>
     groups
-      .flatMap(({ key, value: { count, range, first } }) => {
+      .flatMap(({ key, value: { count, range, causes, first } }) => {
         const [sample] = first;
         if (sample === undefined || range === null) return [];
         const id = key.toString(16).padStart(14, '0');
         const { severity, source } = sample;
-        return { id, severity, file: source.file, template: templateOf(sample), count, range, sample };
+        return { id, severity, file: source.file, template: templateOf(sample), count, range, causes, sample };
       })
       .sort((a, b) => b.count - a.count),
   );

@@ -33,7 +33,16 @@ const MS_PER_YEAR = 365 * MS_PER_DAY;
 
 /** The earliest and latest record, in whatever order they come; `null` if there were none. */
 export function timeRange(): Reducer<KlogEntry, TimeRange | null> {
-  return toReducer<RangeState, KlogEntry, TimeRange | null>({
+  return rangeOfTimes();
+}
+
+interface Timed {
+  readonly timestamp: Timestamp | null;
+}
+
+/** As `timeRange`, for anything that has a time. */
+export function rangeOfTimes(): Reducer<Timed, TimeRange | null> {
+  return toReducer<RangeState, Timed, TimeRange | null>({
     init: () => ({ dated: null, fromJanuary: null, fromJuly: null }),
     step(state, { timestamp }, isOwned) {
       if (timestamp === null) return state;

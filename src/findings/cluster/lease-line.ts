@@ -1,0 +1,41 @@
+import type { KlogEntry, Timestamp } from '../../index.js';
+import { firstLine } from '../../support/first-line.js';
+import { referenceField } from '../shared/reference-field.js';
+import { nonEmptyField } from '../shared/text.js';
+import { ERROR_FIELD, LEASE, LEASE_LINES } from './wording.js';
+
+/** One record of client-go's leader election. */
+export interface LeaseLine {
+  readonly kind: (typeof LEASE_LINES)[number][0];
+  /** `null` if neither the line nor a URL in it names one. */
+  readonly lease: string | null;
+  /** The `err` field, else the message. */
+  readonly error: string;
+  readonly timestamp: Timestamp;
+}
+
+/** Most records are none of the lines, and one pattern says so sooner than many. */
+const ANY_LEASE_LINE = /* @__PURE__ */ anyOf(LEASE_LINES);
+
+function anyOf(lines: typeof LEASE_LINES): RegExp {
+  return new RegExp(`^(?:${lines.map(([, { source }]) => source.slice('^'.length)).join('|')})`);
+}
+
+export function leaseLine(entry: KlogEntry): LeaseLine | null {
+  const { message, timestamp } = entry;
+  if (timestamp === null || !ANY_LEASE_LINE.test(message)) return null;
+  const lock = referenceField(entry, LEASE.field);
+  if (message === LEASE.ambiguous && lock === null) return null;
+  const error = nonEmptyField(entry, ERROR_FIELD) ?? message;
+  for (const [kind, wording] of LEASE_LINES) {
+    const match = wording.exec(message);
+    if (match === null) continue;
+    if (kind === 'lost' && firstLine(error).trimEnd().endsWith(LEASE.shutdown)) return null;
+    return { kind, lease: match[1] ?? lock ?? leaseInUrl(error), error, timestamp };
+  }
+  return null;
+}
+
+function leaseInUrl(error: string): string | null {
+  return LEASE.url.exec(error)?.slice(1).join('/') ?? null;
+}

@@ -1,0 +1,65 @@
+import type { Json, KlogEntry, KlogRecord } from '../../index.js';
+import { nonEmpty, nonEmptyField } from '../shared/text.js';
+import { printfEvent } from './cluster-event.js';
+import { toObjectRef, type ObjectRef } from './object-ref.js';
+import { podProblem } from './pod-problems.js';
+import { EVENT, KIND_BY_FIELD, POD } from './wording.js';
+
+const POD_KIND = 'Pod';
+/** A path has more slashes or starts with a dot, and a dump has brackets or spaces. */
+const REFERENCE = /^(?:[A-Za-z\d][\w.-]*\/)?[A-Za-z\d][\w.:@-]*$/;
+
+/**
+ * The objects that a record is about, each once, for following one pod or node through several logs.
+ *
+ * @example
+ * ```ts
+ * const aboutCart = parseKlog(text).filter((entry) => objectRefs(entry).some(({ name }) => name === 'cart-0'));
+ * console.log(aboutCart.length);
+ * ```
+ */
+export function objectRefs(entry: KlogEntry): ObjectRef[] {
+  if (entry.kind !== 'record') return [];
+  const event = printfEvent(entry);
+  const problem = podProblem(entry);
+  const named = [
+    ...(event === null || event.object.name === '' ? [] : [event.object]),
+    ...mentionedPods(entry.message),
+    ...(problem === null ? [] : referencesIn(problem.pod, POD_KIND)),
+    ...fieldReferences(entry),
+  ];
+  if (named.length < 2) return named;
+  return [...new Map(named.map((object) => [JSON.stringify(object), object])).values()];
+}
+
+function mentionedPods(text: string): ObjectRef[] {
+  if (!text.includes('_')) return [];
+  return Array.from(text.matchAll(POD.mention), ([, name = '', namespace = null]) => ({
+    kind: POD_KIND,
+    namespace,
+    name,
+  }));
+}
+
+function fieldReferences(record: KlogRecord): ObjectRef[] {
+  return Object.entries(record.fields).flatMap(([key, value]) => {
+    const name = key.toLowerCase();
+    if (name === EVENT.objectField) return referencesIn(value, nonEmptyField(record, EVENT.kindField));
+    return Object.hasOwn(KIND_BY_FIELD, name) ? referencesIn(value, KIND_BY_FIELD[name] ?? null) : [];
+  });
+}
+
+function referencesIn(value: Json | undefined, kind: string | null): ObjectRef[] {
+  if (typeof value === 'string') return referencesInText(value, kind);
+  if (Array.isArray(value)) return value.flatMap((item: Json) => referencesIn(item, kind));
+  const { name, namespace = '', ...others } = Object(value) as Record<string, unknown>;
+  const isReference = typeof name === 'string' && typeof namespace === 'string' && Object.keys(others).length === 0;
+  return isReference && name !== '' ? [{ kind, namespace: nonEmpty(namespace), name }] : [];
+}
+
+/** Before klog wrote lists as JSON, it wrote `[a/b c/d]`; and the first structured kubelets kept `name_namespace(uid)`. */
+function referencesInText(text: string, kind: string | null): ObjectRef[] {
+  const items = text.startsWith('[') && text.endsWith(']') ? text.slice(1, -1).split(' ') : [text];
+  if (items.every((item) => REFERENCE.test(item))) return items.map((item) => toObjectRef(kind, item));
+  return kind === POD_KIND && !text.includes(' ') ? mentionedPods(text) : [];
+}

@@ -1,0 +1,93 @@
+import { combine, countBy, mapResult, select, takeLast } from '../../index.js';
+import type { Count, KlogEntry, KlogRecord, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { referenceField } from '../shared/reference-field.js';
+import { rowsBy } from '../shared/rows.js';
+import { nonEmpty, nonEmptyField } from '../shared/text.js';
+import { ERROR_FIELD, POD, POD_PRINTF } from './wording.js';
+
+/** One time that a pod could not be scheduled, started or kept healthy. */
+export interface PodProblem {
+  /** `namespace/name`. */
+  readonly pod: string;
+  /** The first that the record names. */
+  readonly container: string | null;
+  /** Kubernetes' own word where the log has one (`CrashLoopBackOff`, `ErrImagePull`), else one of these. */
+  readonly reason: 'ProbeFailed' | 'FailedMount' | 'FailedScheduling' | 'FailedSync' | (string & {});
+  /** The error or the probe's output, else the whole message. */
+  readonly detail: string;
+  readonly timestamp: Timestamp;
+}
+
+type Fault = Pick<PodProblem, 'container' | 'reason'>;
+
+const UNSCHEDULED: Fault = { container: null, reason: 'FailedScheduling' };
+
+/** Reads the kubelet's and the scheduler's complaints about a pod, each in one of the places that log it. */
+export function podProblem(entry: KlogEntry): PodProblem | null {
+  if (entry.kind !== 'record') return null;
+  return entry.fields[POD.field] === undefined ? printfProblem(entry) : structuredProblem(entry);
+}
+
+function structuredProblem(record: KlogRecord): PodProblem | null {
+  const { message, timestamp } = record;
+  const fault = structuredFault(record);
+  const pod = fault && referenceField(record, POD.field);
+  if (fault === null || pod === null) return null;
+  const detail = message === POD.probeFailed ? probeDetail(record) : (nonEmptyField(record, ERROR_FIELD) ?? message);
+  return { pod, container: fault.container, reason: fault.reason, detail, timestamp };
+}
+
+function structuredFault(record: KlogRecord): Fault | null {
+  const { message } = record;
+  if (message === POD.syncFailed) return syncFault(nonEmptyField(record, ERROR_FIELD) ?? '');
+  if (message === POD.probeFailed || message === POD.probeErrored) {
+    return { container: nonEmptyField(record, POD.containerField), reason: 'ProbeFailed' };
+  }
+  return POD.scheduling.test(message) ? UNSCHEDULED : null;
+}
+
+function probeDetail(record: KlogRecord): string {
+  const type = nonEmptyField(record, POD.probeTypeField) ?? '';
+  return `${type} probe failed: ${nonEmptyField(record, POD.outputField) ?? ''}`.trim();
+}
+
+function printfProblem({ message, timestamp }: KlogRecord): PodProblem | null {
+  const sync = POD_PRINTF.sync.exec(message);
+  const match = sync ?? POD_PRINTF.probe.exec(message) ?? POD_PRINTF.scheduling.exec(message);
+  if (match === null) return null;
+  const { namespace = '', name = '', container } = match.groups ?? {};
+  let fault = UNSCHEDULED;
+  if (sync !== null) fault = syncFault(message.slice(sync[0].length));
+  else if (container !== undefined) fault = { container: nonEmpty(container), reason: 'ProbeFailed' };
+  return { pod: `${namespace}/${name}`, container: fault.container, reason: fault.reason, detail: message, timestamp };
+}
+
+function syncFault(error: string): Fault {
+  if (error.startsWith(POD.mountError)) return { container: null, reason: 'FailedMount' };
+  const [, action, target, reason = 'FailedSync'] = POD.syncError.exec(error) ?? [];
+  return { container: action?.endsWith(POD.containerActionEnd) ? nonEmpty(target) : null, reason };
+}
+
+/**
+ * One per pod; `last` is its latest problem.
+ *
+ * @example
+ * ```ts
+ * for (const { pod, reasons, last } of run(parseKlog(text), podProblems())) console.log(pod, reasons, last.detail);
+ * ```
+ */
+export function podProblems(): Reducer<
+  KlogEntry,
+  { pod: string; count: number; reasons: Count[]; range: TimeRange; last: PodProblem }[]
+> {
+  const details = combine({
+    reasons: countBy(({ reason }: PodProblem): string => reason),
+    latest: takeLast<PodProblem>(1),
+  });
+  const byPod = rowsBy(({ pod }: PodProblem) => pod, details);
+  return mapResult(select(podProblem, byPod), (rows) =>
+    rows.flatMap(({ key: pod, count, range, details: { reasons, latest } }) =>
+      latest.map((last) => ({ pod, count, reasons, range, last })),
+    ),
+  );
+}

@@ -1,0 +1,75 @@
+import { combine, countBy, distribution, parseDurationMs, select } from '../../index.js';
+import type { Count, Distribution, KlogEntry, Reducer, ReducerState, TimeRange, Timestamp } from '../../index.js';
+import { toFold, toReducer } from '../../reducers/core/reducer.js';
+import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
+import { detachString } from '../../support/detach.js';
+import { readApiPath } from '../shared/api-path.js';
+import { nonEmptyField } from '../shared/text.js';
+import { THROTTLE } from './wording.js';
+
+interface Wait {
+  readonly durationMs: number;
+  readonly url: string;
+  readonly timestamp: Timestamp;
+}
+
+/** The first wait is counted last, because it may repeat one in an earlier part of the log. */
+type Waits = { readonly first: Wait; readonly rest: ReducerState; readonly last: Wait } | null;
+
+/**
+ * How long requests waited in the client's own rate limiter. Only long waits are logged.
+ *
+ * @example
+ * ```ts
+ * const throttled = run(parseKlog(text), throttling());
+ * if (throttled) console.log(`waited up to ${throttled.waits.max} ms`, throttled.resources);
+ * ```
+ */
+export function throttling(): Reducer<KlogEntry, { waits: Distribution; resources: Count[]; range: TimeRange } | null> {
+  const totals = toFold(
+    combine({
+      waits: distribution(({ durationMs }: Wait) => durationMs),
+      resources: countBy(({ url }: Wait) => readApiPath(url)?.resource),
+      range: rangeOfTimes(),
+    }),
+  );
+
+  /** At -v=3 a long wait is logged twice. */
+  const follow = ({ rest, last }: NonNullable<Waits>, wait: Wait, isOwned: boolean): ReducerState =>
+    wait.durationMs === last.durationMs && wait.url === last.url ? rest : totals.step(rest, wait, isOwned);
+
+  const distinctWaits = toReducer<Waits, Wait, { waits: Distribution; resources: Count[]; range: TimeRange } | null>({
+    init: () => null,
+    step: (state, wait, isOwned) =>
+      state === null
+        ? { first: wait, rest: totals.init(), last: wait }
+        : { first: state.first, rest: follow(state, wait, isOwned), last: wait },
+    merge(earlier, later) {
+      if (earlier === null || later === null) return earlier ?? later;
+      const rest = totals.merge(follow(earlier, later.first, false), later.rest);
+      return { first: earlier.first, rest, last: later.last };
+    },
+    finish(state) {
+      if (state === null) return null;
+      const first = totals.step(totals.init(), state.first, true);
+      const { waits, resources, range } = totals.finish(totals.merge(first, state.rest));
+      return waits && range && { waits, resources, range };
+    },
+  });
+  return select(waitOf, distinctWaits);
+}
+
+function waitOf(entry: KlogEntry): Wait | null {
+  const { message, timestamp } = entry;
+  if (timestamp === null) return null;
+  if (message === THROTTLE.message) {
+    return toWait(nonEmptyField(entry, THROTTLE.delayField), nonEmptyField(entry, THROTTLE.urlField), timestamp);
+  }
+  const match = THROTTLE.printf.exec(message);
+  return match && toWait(match[1] ?? match[2] ?? null, THROTTLE.printfUrl.exec(message)?.[1] ?? null, timestamp);
+}
+
+function toWait(delay: string | null, url: string | null, timestamp: Timestamp): Wait | null {
+  const durationMs = parseDurationMs(delay);
+  return durationMs === null ? null : { durationMs, url: detachString(url ?? ''), timestamp };
+}

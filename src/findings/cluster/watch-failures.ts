@@ -1,0 +1,52 @@
+import { countBy, mapResult, select } from '../../index.js';
+import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { causeOfChain } from '../../reducers/summaries/error-cause.js';
+import { rowsBy } from '../shared/rows.js';
+import { nonEmptyField } from '../shared/text.js';
+import { ERROR_FIELD, UNHANDLED_ERROR, WATCH } from './wording.js';
+
+interface WatchFailure {
+  readonly type: string;
+  readonly error: string;
+  readonly timestamp: Timestamp;
+}
+
+/**
+ * Informers that could not list or watch, by the type watched, such as `*v1.Pod`. A failure that is logged twice
+ * counts once.
+ *
+ * @example
+ * ```ts
+ * for (const { type, count, causes } of run(parseKlog(text), watchFailures())) console.log(type, count, causes[0]?.key);
+ * ```
+ */
+export function watchFailures(): Reducer<
+  KlogEntry,
+  { type: string; count: number; causes: Count[]; range: TimeRange }[]
+> {
+  const causes = countBy(({ error }: WatchFailure) => causeOfChain(error));
+  const byType = rowsBy(({ type }: WatchFailure) => type, causes);
+  return mapResult(select(watchFailure, byType), (rows) =>
+    rows.map(({ key: type, count, details: causes, range }) => ({ type, count, causes, range })),
+  );
+}
+
+function watchFailure(entry: KlogEntry): WatchFailure | null {
+  const { message, timestamp } = entry;
+  if (timestamp === null) return null;
+  const isStructured = message === WATCH.message;
+  const error = isStructured || message === UNHANDLED_ERROR ? (nonEmptyField(entry, ERROR_FIELD) ?? '') : message;
+  const type = isStructured ? nonEmptyField(entry, WATCH.typeField) : typeInChain(error);
+  return type === null ? null : { type, error, timestamp };
+}
+
+/** The reflector is the chain's first link. Further on, the phrase is another program's failure, quoted. */
+function typeInChain(chain: string): string | null {
+  const reflectorEnd = chain.indexOf(': ');
+  if (reflectorEnd < 0) return null;
+  WATCH.printf.lastIndex = reflectorEnd;
+  if (!WATCH.printf.test(chain)) return null;
+  const typeStart = WATCH.printf.lastIndex;
+  const typeEnd = chain.indexOf(': ', typeStart);
+  return typeEnd > typeStart && chain.lastIndexOf('\n', typeEnd) < 0 ? chain.slice(typeStart, typeEnd) : null;
+}

@@ -1,0 +1,134 @@
+// Every phrase that the findings depend on. They are found by their text alone: JSON has no warnings and no fatals.
+// A pattern is anchored, or starts only at a word's edge, so that none takes more than linear time.
+
+/** The field that holds a structured record's error. */
+export const ERROR_FIELD = 'err';
+/** From 1.31, an error that nobody handles is the `err` of this message. */
+export const UNHANDLED_ERROR = 'Unhandled Error';
+
+export const CRASH = {
+  /** The Go runtime's first line. A signal's name is part of the reason, and an indented `panic: ` the same panic. */
+  panic: /^(?:panic: |fatal error: |(?=SIG[A-Z]{2,6}\d?: ))/,
+  thrownAgain: / \[recovered(?:, repanicked)?\]$/,
+  /** To 1.30 the value follows a colon, and the stack the first line. Later they are fields. */
+  observed: 'Observed a panic',
+  panicField: 'panic',
+  stackField: 'stacktrace',
+  /** How `%#v` ends a string, a struct or a pointer, or starts a number. */
+  goValue: /["})]$|^-?\d/,
+  /** Each has the reason in its `err`. */
+  commandFailed: ['command failed', 'Failed to run kubelet'],
+  leaseLost: /^[Ll]eaderelection lost(?:\/stopped)?$/,
+  /** Cobra's last line, which has no header. */
+  bareError: 'Error: ',
+};
+
+export const STACK = {
+  goroutine: /^goroutine (\d+) (?:\[|gp=)/,
+  /** A function's name, then its arguments. */
+  frame: /^(panic|[^\s.]*\.\S*)\([^()]*\)$/,
+  panicFrame: 'panic',
+  /** The runtime, the loggers and the crash handlers, of which the last two may be vendored. */
+  notOrigin: /^(?:runtime[./]|internal\/)|(?:^|\/)(?:[kg]log[./]|pkg\/util\/runtime\.)/,
+};
+
+/** The first group is the lease, if the line names it. The fast path's `Failed to update lock optimistically` is left out. */
+export const LEASE_LINES = [
+  ['attempt', /^attempting to acquire leader lease(?: +([^\s/]+\/\S+))?\.\.\./],
+  ['acquired', /^successfully acquired lease (\S+)/],
+  ['lost', /^failed to renew lease ([^\s:]+)/],
+  ['error', /^error retrieving resource lock ([^\s:]+): /],
+  ['error', /^Failed to update lock(?:: |$)/],
+  ['error', /^error initially creating leader election record: /],
+  ['attempt', /^Attempting to acquire leader lease\.\.\.$/],
+  ['acquired', /^Successfully acquired lease$/],
+  ['lost', /^Failed to renew lease$/],
+  ['error', /^Error (?:retrieving|initially creating) lease lock$/],
+  ['error', /^Failed to update lease$/],
+] as const;
+
+export const LEASE = {
+  field: 'lock',
+  /** The kubelet says this of its node's lease too, but without the field. */
+  ambiguous: 'Failed to update lease',
+  url: /\/namespaces\/([\w.-]+)\/(?:leases|configmaps|endpoints)\/([\w.-]+)/,
+  /** How a renewal ends when the process shuts down. */
+  shutdown: 'context canceled',
+};
+
+export const WATCH = {
+  /** After the reflector's name, and before the type. The warning that comes first from 1.23 is in lower case. */
+  printf: /: Failed to (?:list|watch) /y,
+  /** From 1.33. */
+  message: 'Failed to watch',
+  typeField: 'type',
+};
+
+export const THROTTLE = {
+  /** To 1.20, then to 1.32, and a retry. The duration is in one of the two groups. */
+  printf: /^(?:Throttling request took ([^\s,]+), |Waited for ([^\s,]+)(?: due to client-side throttling|, retries: ))/,
+  printfUrl: /request: [A-Z]+:(\S+)/,
+  /** From 1.33. */
+  message: 'Waited before sending request',
+  delayField: 'delay',
+  urlField: 'URL',
+};
+
+/** The kubelet to 1.20 and the scheduler to 1.18. */
+export const POD_PRINTF = {
+  sync: /^Error syncing pod \S+ \("(?<name>[^\s_"]+)_(?<namespace>[^\s("]+)\([^\s)]*\)"\), skipping: /,
+  probe:
+    /^(?:Readiness|Liveness|Startup) probe for "(?<name>[^\s_"]+)_(?<namespace>[^\s("]+)\([^\s)]*\):(?<container>[^\s"]*)" (?:failed \(|errored:)/,
+  scheduling: /^(?:Unable to schedule|Error scheduling) (?<namespace>[^\s/]+)\/(?<name>[^\s:]+): /,
+};
+
+export const POD = {
+  field: 'pod',
+  syncFailed: 'Error syncing pod, skipping',
+  probeFailed: 'Probe failed',
+  probeErrored: 'Probe errored',
+  scheduling: /^(?:Unable to schedule pod; .*; waiting|Error scheduling pod; retrying)$/,
+  containerField: 'containerName',
+  probeTypeField: 'probeType',
+  outputField: 'output',
+  /** The action, what it acted on and the kubelet's reason, of the first error in a list. */
+  syncError: /^\[?failed to "(\w+)" for "([^"]*)"(?: with ([A-Z]\w*)(?::|$))?/,
+  /** Other actions name the pod or its sandbox. */
+  containerActionEnd: 'Container',
+  mountError: 'unmounted volumes=',
+  /** The kubelet's `name_namespace(uid)`. A static pod's uid has no dashes. */
+  mention: /(?<![A-Za-z\d.-])([A-Za-z\d.-]+)_([a-z\d-]+)\([\da-f-]{32,36}\)/g,
+};
+
+export const EVENT = {
+  printfObject: /^Event\(\w+\.ObjectReference\{Kind:"([^"]*)", Namespace:"([^"]*)", Name:"([^"]*)"/,
+  printfTypeAndReason: /\}\): type: '([^'\n]*)' reason: '([^'\n]*)' ?/,
+  message: 'Event occurred',
+  objectField: 'object',
+  kindField: 'kind',
+  typeField: 'type',
+  reasonField: 'reason',
+  messageField: 'message',
+  /** What `events.k8s.io` calls the message. */
+  noteField: 'note',
+};
+
+/** The kind of object that a field names, by its key in lower case. */
+export const KIND_BY_FIELD: Readonly<Record<string, string>> = {
+  pod: 'Pod',
+  pods: 'Pod',
+  node: 'Node',
+  service: 'Service',
+  deployment: 'Deployment',
+  replicaset: 'ReplicaSet',
+  statefulset: 'StatefulSet',
+  daemonset: 'DaemonSet',
+  job: 'Job',
+  cronjob: 'CronJob',
+  secret: 'Secret',
+  configmap: 'ConfigMap',
+  ingress: 'Ingress',
+  lease: 'Lease',
+  pvc: 'PersistentVolumeClaim',
+  pv: 'PersistentVolume',
+};

@@ -1,0 +1,26 @@
+import { combine, count, groupBy, mapResult, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
+import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
+
+export interface Row<Details> {
+  readonly key: string;
+  readonly count: number;
+  readonly range: TimeRange;
+  readonly details: Details;
+}
+
+/** How often and when each key occurred, and what `details` makes of it. Most frequent first; ties in key order. */
+export function rowsBy<In extends { readonly timestamp: Timestamp }, Details>(
+  keyOf: (input: In) => string,
+  details: Reducer<In, Details>,
+): Reducer<In, Row<Details>[]> {
+  const parts = combine<{ count: number; range: TimeRange | null; details: Details }, In>({
+    count: count(),
+    range: rangeOfTimes(),
+    details,
+  });
+  return mapResult(groupBy(keyOf, parts), (groups) =>
+    groups
+      .flatMap(({ key, value: { count, range, details } }) => (range === null ? [] : { key, count, range, details }))
+      .sort((a, b) => b.count - a.count),
+  );
+}

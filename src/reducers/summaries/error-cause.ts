@@ -1,0 +1,97 @@
+import type { KlogEntry } from '../../model/entry.js';
+import { fieldText } from '../../model/fields.js';
+import { firstLine } from '../../support/first-line.js';
+import { findClosingQuote, scanQuoted } from '../../syntax/go-string.js';
+import { maskWords } from './mask.js';
+
+/** Go wraps an error behind a colon, and gRPC behind `desc = `. A quote opens text in which neither counts. */
+const LINK_END = /: |desc = |"/g;
+const ADVICE_START = /; |"/g;
+/** How the API client quotes a response that is no Status. */
+const SERVER_ERROR = 'an error on the server (';
+const NO_ERROR = /^(?:<nil>|null)$/;
+const LETTER = /\p{L}/u;
+/** Real chains are quoted two or three deep. */
+const MAX_QUOTE_DEPTH = 8;
+
+/**
+ * Why it failed: the end of the Go error chain in the `err` or `error` field, else in the message of a warning or
+ * worse, with names and numbers masked, such as `connection refused`. `null` if there is none. A guess, which may improve.
+ *
+ * @example
+ * ```ts
+ * for (const { key, count } of run(parseKlog(text), countBy(errorCause))) console.log(count, key);
+ * ```
+ */
+export function errorCause(entry: KlogEntry): string | null {
+  const error = fieldText(entry, 'err') || fieldText(entry, 'error');
+  if (error) return causeOfChain(error);
+  if (entry.severity === null || entry.severity === 'info') return null;
+  const line = firstLine(entry.message);
+  return line.includes(': ') ? causeOfChain(line) : null;
+}
+
+/** The last link of an error's text that says something. */
+export function causeOfChain(chain: string, depth = 0): string | null {
+  const links = splitOutsideQuotes(firstLine(chain), LINK_END);
+  for (let link = links.pop(); link !== undefined; link = links.pop()) {
+    const cause = causeOfLink(withoutListEnd(link.trim()), depth);
+    if (cause !== null) return cause;
+  }
+  return null;
+}
+
+function causeOfLink(link: string, depth: number): string | null {
+  const inner = depth < MAX_QUOTE_DEPTH ? quotedChain(link) : null;
+  const innerCause = inner === null ? null : causeOfChain(inner, depth + 1);
+  if (innerCause !== null) return innerCause;
+  const [statement = ''] = splitOutsideQuotes(link, ADVICE_START);
+  const cause = maskWords(withoutRemark(statement.trimEnd()), 'cause');
+  return LETTER.test(cause) && !NO_ERROR.test(cause) ? cause : null;
+}
+
+/** `separators` is global, and matches a quote too. A quote that is never closed is an ordinary character. */
+function splitOutsideQuotes(text: string, separators: RegExp): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  let canClose = true;
+  separators.lastIndex = 0;
+  for (let match = separators.exec(text); match !== null; match = separators.exec(text)) {
+    if (match[0] !== '"') {
+      parts.push(text.slice(start, match.index));
+      start = separators.lastIndex;
+    } else if (canClose) {
+      const close = findClosingQuote(text, match.index, text.length);
+      if (close < 0) canClose = false;
+      else separators.lastIndex = close + 1;
+    }
+  }
+  parts.push(text.slice(start));
+  return parts;
+}
+
+/** The last of several errors, which Go prints as `[a: b, c: d]`, ends in the list's bracket. */
+function withoutListEnd(link: string): string {
+  if (!link.endsWith(']')) return link;
+  let unopened = 0;
+  for (const character of link) unopened += character === ']' ? 1 : character === '[' ? -1 : 0;
+  let end = link.length;
+  for (; unopened > 0 && link[end - 1] === ']'; unopened--) end--;
+  return link.slice(0, end);
+}
+
+/** The text of another chain, if the link does no more than quote it. */
+function quotedChain(link: string): string | null {
+  if (link.startsWith(SERVER_ERROR)) return scanQuoted(link, SERVER_ERROR.length, link.length)?.value ?? null;
+  const quoted = scanQuoted(link, 0, link.length);
+  return quoted !== null && (quoted.end === link.length || link.startsWith('. ', quoted.end)) ? quoted.value : null;
+}
+
+function withoutRemark(text: string): string {
+  if (!text.endsWith(')')) return text;
+  for (let at = text.length - 1, open = 0; at > 0; at--) {
+    open += text[at] === ')' ? 1 : text[at] === '(' ? -1 : 0;
+    if (open === 0) return text[at - 1] === ' ' ? text.slice(0, at - 1) : text;
+  }
+  return text;
+}

@@ -1,0 +1,46 @@
+import { firstLine } from '../../support/first-line.js';
+import { findClosingQuote } from '../../syntax/go-string.js';
+
+const MASK = '<*>';
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const DOT = 0x2e;
+const SLASH = 0x2f;
+const ZERO = 0x30;
+const NINE = 0x39;
+const EQUALS = 0x3d;
+
+/**
+ * The first line, with a mask for each word that holds a quoted string, a digit, or a `.` or `/` before its end.
+ * Adjacent masks become one. In an error's cause, a word with `=` varies too, and `i/o` does not.
+ */
+export function maskWords(text: string, kind: 'template' | 'cause' = 'template'): string {
+  const line = firstLine(text);
+  const end = line.length;
+  const isCause = kind === 'cause';
+  let masked = '';
+  let isAfterMask = false;
+  for (let at = 0; at < end; at++) {
+    const wordStart = at;
+    let varies = false;
+    for (; at < end; at++) {
+      const code = line.charCodeAt(at);
+      if (code > EQUALS) continue;
+      if (code <= SPACE) break;
+      if (code === QUOTE) at = endOfQuoted(line, at);
+      const isInnerDotOrSlash = (code === DOT || code === SLASH) && at + 1 < end && line.charCodeAt(at + 1) > SPACE;
+      varies ||= code === QUOTE || (code >= ZERO && code <= NINE) || isInnerDotOrSlash || (isCause && code === EQUALS);
+    }
+    if (isCause && varies) varies = line.slice(wordStart, at) !== 'i/o';
+    if (at === wordStart || (varies && isAfterMask)) continue;
+    masked += (masked === '' ? '' : ' ') + (varies ? MASK : line.slice(wordStart, at));
+    isAfterMask = varies;
+  }
+  return masked;
+}
+
+/** A string that is never closed runs to the end. */
+function endOfQuoted(line: string, start: number): number {
+  const close = findClosingQuote(line, start, line.length);
+  return close < 0 ? line.length - 1 : close;
+}
