@@ -9,6 +9,11 @@ export type { ParseOptions } from './parse/options.js';
 export { createParser, parseKlog, type KlogParser } from './parse/parser.js';
 export { parseKlogStream, type ChunkSource, type WebStreamLike } from './input/stream/chunks.js';
 export type { StreamOptions } from './input/stream/entries.js';
+export { mergeByTime } from './input/merge/merge.js';
+export type { RandomAccess } from './input/range/random-access.js';
+export type { KlogRange } from './input/range/range.js';
+export { seekKlog } from './input/range/seek.js';
+export { splitKlog } from './input/range/split.js';
 export { tokenize } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';

@@ -1,0 +1,117 @@
+import type { KlogEntry } from '../../model/entry.js';
+import { describe } from '../../support/arguments.js';
+import { elapsedMs } from '../../time/elapsed.js';
+import { BatchIterator, type Batches } from '../stream/batch-iterator.js';
+import { isInput, openReader, type Awaitable, type Reader } from '../stream/reader.js';
+import { Heap } from './heap.js';
+
+/**
+ * One timeline from several logs, holding one entry of each. Each log keeps its own order, a text entry stays right
+ * behind the entry before it, and ties go by the order of `Object.keys`. Undated records are placed by `elapsedMs`.
+ * Leaving the loop, or an error in one log, closes them all.
+ *
+ * @example
+ * ```ts
+ * const api = parseKlog('I0412 10:00:02.000000       1 a.go:1] second\n');
+ * const kubelet = parseKlog('I0412 10:00:01.000000       1 b.go:1] first\n');
+ * for await (const { log, entry } of mergeByTime({ api, kubelet })) console.log(log, entry.message);
+ * ```
+ */
+export function mergeByTime<Name extends string>(
+  logs: Readonly<Record<Name, AsyncIterable<KlogEntry> | Iterable<KlogEntry>>>,
+): AsyncIterableIterator<{ log: Name; entry: KlogEntry }> {
+  checkLogs(logs);
+  const names = Object.keys(logs) as Name[];
+  return new BatchIterator(
+    new Merger(names.map((name, rank) => ({ name, rank, reader: openReader(logs[name]), state: 'idle' }))),
+  );
+}
+
+interface Log<Name> {
+  readonly name: Name;
+  /** Decides ties. */
+  readonly rank: number;
+  readonly reader: Reader<KlogEntry>;
+  state: 'idle' | 'reading' | 'over';
+}
+
+/** The entry that a log has next. */
+interface Front<Name> {
+  readonly log: Log<Name>;
+  readonly entry: KlogEntry;
+}
+
+type Rows<Name> = { log: Name; entry: KlogEntry }[] | null;
+
+class Merger<Name extends string> implements Batches<{ log: Name; entry: KlogEntry }> {
+  private readonly fronts = new Heap<Front<Name>>(precedes);
+  /** The log whose entry went out last. It is read again only when the next entry is asked for. */
+  private taken: Log<Name> | null = null;
+
+  constructor(private readonly logs: readonly Log<Name>[]) {}
+
+  read(): Awaitable<Rows<Name>> {
+    const advanced =
+      this.taken === null ? Promise.all(this.logs.map(async (log) => this.advance(log))) : this.advance(this.taken);
+    return advanced instanceof Promise ? advanced.then(this.takeFirst) : this.takeFirst();
+  }
+
+  async cancel(): Promise<void> {
+    const open = this.logs.filter(({ state }) => state !== 'over');
+    const outcomes = await Promise.allSettled(open.map(({ reader, state }) => reader.cancel(state === 'reading')));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  private readonly takeFirst = (): Rows<Name> => {
+    const front = this.fronts.takeFirst();
+    if (front === undefined) return null;
+    this.taken = front.log;
+    return [{ log: front.log.name, entry: front.entry }];
+  };
+
+  private advance(log: Log<Name>): Promise<void> | undefined {
+    log.state = 'reading';
+    const read = log.reader.read();
+    if (read instanceof Promise) {
+      return read.then((result) => {
+        this.hold(log, result);
+      });
+    }
+    this.hold(log, read);
+    return undefined;
+  }
+
+  private hold(log: Log<Name>, read: IteratorResult<KlogEntry, unknown>): void {
+    log.state = read.done === true ? 'over' : 'idle';
+    if (read.done === true) return;
+    checkEntry(log.name, read.value);
+    this.fronts.add({ log, entry: read.value });
+  }
+}
+
+/** Text goes before any record, which keeps it right behind the entry before it. */
+function precedes<Name>(a: Front<Name>, b: Front<Name>): boolean {
+  const from = a.entry.timestamp;
+  const to = b.entry.timestamp;
+  const lead = from !== null && to !== null ? elapsedMs(from, to) : Number(from === null) - Number(to === null);
+  return lead === 0 ? a.log.rank < b.log.rank : lead > 0;
+}
+
+function checkLogs(logs: unknown): void {
+  // A Map has no keys of its own, and would pass for no logs at all.
+  if (typeof logs !== 'object' || logs === null || (isInput(logs) && !Array.isArray(logs))) {
+    throw new TypeError(`logs must be an object such as { api: parseKlogStream(file) }, but got ${describe(logs)}.`);
+  }
+  for (const [name, log] of Object.entries(logs)) {
+    if (typeof log === 'string' || !isInput(log)) throw notEntries(name, log);
+  }
+}
+
+function checkEntry(name: string, entry: unknown): void {
+  if (typeof entry !== 'object' || entry === null || !('timestamp' in entry)) throw notEntries(name, entry);
+}
+
+function notEntries(name: string, found: unknown): TypeError {
+  const advice = 'Parse it first, with parseKlog or parseKlogStream.';
+  return new TypeError(`The log ${describe(name)} must hold entries, but got ${describe(found)}. ${advice}`);
+}
