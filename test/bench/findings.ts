@@ -3,6 +3,7 @@ import { combine, createParser, run } from 'klog-parser';
 import { crashes, leaderElections, podProblems, throttling, watchFailures } from 'klog-parser/cluster';
 import { createRandom } from '../random.js';
 import { fixture, jsonLines } from '../read-fixtures.js';
+import { makeWorkload } from './workloads.js';
 
 const WORKLOAD_BYTES = 16e6;
 const CHUNK_BYTES = 1 << 16;
@@ -36,6 +37,9 @@ const WORKLOADS = {
     healthyLines('kube-controller-manager-1.34-v2', 'kube-scheduler-1.34-v2'),
   '1 record in 10 a failure': () => withFailures(9),
   '1 record in 2 a failure': () => withFailures(1),
+  // The worst case: these two invent a name for each record, so the result grows with the log.
+  'structured: 1 record in 2 a problem of a new pod': () => () => makeWorkload('structured', WORKLOAD_BYTES).toString(),
+  'plain: 1 record in 4 a new lease': () => () => makeWorkload('plain', WORKLOAD_BYTES).toString(),
 };
 
 function parse(bytes, take) {

@@ -1,5 +1,7 @@
-import { combine, countBy, mapResult, select, takeLast } from '../../index.js';
+import { combine, countBy, mapResult, select } from '../../index.js';
 import type { Count, KlogEntry, KlogRecord, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { toReducer } from '../../reducers/core/reducer.js';
+import { detachString } from '../../support/detach.js';
 import { referenceField } from '../shared/reference-field.js';
 import { rowsBy } from '../shared/rows.js';
 import { nonEmpty, nonEmptyField } from '../shared/text.js';
@@ -82,12 +84,28 @@ export function podProblems(): Reducer<
 > {
   const details = combine({
     reasons: countBy(({ reason }: PodProblem): string => reason),
-    latest: takeLast<PodProblem>(1),
+    last: lastProblem(),
   });
   const byPod = rowsBy(({ pod }: PodProblem) => pod, details);
   return mapResult(select(podProblem, byPod), (rows) =>
-    rows.flatMap(({ key: pod, count, range, details: { reasons, latest } }) =>
-      latest.map((last) => ({ pod, count, reasons, range, last })),
+    rows.flatMap(({ key: pod, count, range, details: { reasons, last } }) =>
+      last === null ? [] : { pod, count, reasons, range, last },
     ),
   );
+}
+
+/** As `takeLast(1)`, whose general copy would cost more than all the rest. */
+function lastProblem(): Reducer<PodProblem, PodProblem | null> {
+  return toReducer<PodProblem | null, PodProblem, PodProblem | null>({
+    init: () => null,
+    step: (_, { pod, container, reason, detail, timestamp }) => ({
+      pod: detachString(pod),
+      container: container && detachString(container),
+      reason: detachString(reason),
+      detail: detachString(detail),
+      timestamp,
+    }),
+    merge: (earlier, later) => later ?? earlier,
+    finish: (last) => last,
+  });
 }

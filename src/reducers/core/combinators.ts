@@ -1,5 +1,6 @@
 import { checkFunction, describe } from '../../support/arguments.js';
 import { isRecord, type KlogEntry, type KlogRecord } from '../../model/entry.js';
+import { setField } from '../../model/fields.js';
 import { toFold, toReducer, type Reducer, type ReducerState } from './reducer.js';
 import type { Uninferred } from './uninferred.js';
 
@@ -30,8 +31,12 @@ export function combine<Outs, In = KlogEntry>(
       return next;
     },
     merge: (earlier, later) => parts.map(({ merge }, index) => merge(stateAt(earlier, index), stateAt(later, index))),
-    finish: (states) =>
-      Object.fromEntries(parts.map(({ name, finish }, index) => [name, finish(stateAt(states, index))])) as Outs,
+    finish(states) {
+      const results: Record<string, unknown> = {};
+      let index = 0;
+      for (const { name, finish } of parts) setField(results, name, finish(stateAt(states, index++)));
+      return results as Outs;
+    },
   });
 }
 
