@@ -1,0 +1,126 @@
+import { decodeUtf8 } from '../../support/unicode.js';
+import { findFits, type Fact, type Fit } from './names.js';
+import { readTime, type RowTime } from './time.js';
+
+/** What the members of a row say, by the table of names. */
+export type Members = { [Name in Exclude<Fact, 'time' | 'stream'>]?: string } & {
+  time?: RowTime;
+  stream?: 'stdout' | 'stderr';
+};
+
+export type AnyObject = Readonly<Record<string, unknown>>;
+
+/** A path into a row. Rows repeat their keys, so the names that fit each path are looked up once. */
+interface Path {
+  readonly dotted: string;
+  readonly fits: readonly Fit[];
+  readonly children: Map<string, Path>;
+}
+
+const MAX_OBJECT_DEPTH = 4;
+/** Bounds the cache: each path costs its length, and this much for its objects. */
+const PATH_COST = 256;
+const MAX_CACHE_COST = 2 ** 20;
+
+let root: Path | undefined;
+let cacheCost = 0;
+
+function childOf(parent: Path | undefined, key: string): Path {
+  let path = parent?.children.get(key);
+  if (path === undefined) {
+    const dotted = parent?.dotted ? `${parent.dotted}.${key}` : key;
+    path = { dotted, fits: findFits(dotted), children: new Map() };
+    cacheCost += PATH_COST + dotted.length;
+    if (cacheCost <= MAX_CACHE_COST) parent?.children.set(key, path);
+  }
+  return path;
+}
+
+export function isObject(value: unknown): value is AnyObject {
+  return typeof value === 'object' && value !== null;
+}
+
+/** Whether it is a line of `--logging-format=json`, and not a row that happens to have `ts` and `msg`. */
+export function isJsonRecord(object: AnyObject): boolean {
+  const { ts, msg } = object;
+  if (typeof ts !== 'number' || typeof msg !== 'string' || 'level' in object) return false;
+  return 'caller' in object || 'v' in object || 'err' in object;
+}
+
+/** The name in a `{ field, value }` or `{ key, value }` pair. */
+export function nameOfPair(item: unknown): string | null {
+  const name = isObject(item) && 'value' in item ? (item['field'] ?? item['key']) : null;
+  return typeof name === 'string' ? name : null;
+}
+
+/** Flattens a row to paths, and keeps for each fact the value whose path fits best. */
+export function findMembers(row: unknown): Members {
+  if (root === undefined || cacheCost > MAX_CACHE_COST) {
+    cacheCost = 0;
+    root = childOf(undefined, '');
+  }
+  const members: Record<string, unknown> = {};
+  const ranks: number[] = [];
+
+  function visit(member: unknown, path: Path, depth: number): void {
+    const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
+    if (!isObject(value)) {
+      for (const fit of path.fits) {
+        const fact = fit.rank < (ranks[fit.slot] ?? Infinity) ? readFact(fit, value) : undefined;
+        if (fact === undefined) continue;
+        members[fit.fact] = fact;
+        ranks[fit.slot] = fit.rank;
+      }
+    } else if (depth === MAX_OBJECT_DEPTH) {
+      return;
+    } else if (Array.isArray(value)) {
+      for (const item of value as unknown[]) {
+        const name = nameOfPair(item);
+        if (name === null) break;
+        visit((item as AnyObject)['value'], childOf(path, name), depth + 1);
+      }
+    } else if (isJsonRecord(value)) {
+      // The collector has parsed the line. Its members are the record's fields, and say nothing of the writer.
+      visit(toJson(value), childOf(path, 'msg'), depth + 1);
+    } else if (!ArrayBuffer.isView(value)) {
+      for (const key of Object.keys(value)) visit(value[key], childOf(path, key), depth + 1);
+    }
+  }
+
+  visit(row, root, 0);
+  return members;
+}
+
+/** What an object stands for if it only wraps a string or a time. */
+function toScalar(object: AnyObject, { fits: [fit] }: Path): unknown {
+  if (fit === undefined) return undefined;
+  if (object instanceof Date) return object.toJSON();
+  if (!Array.isArray(object) && !(object instanceof Uint8Array)) return object['stringValue'];
+  const items: readonly unknown[] | Uint8Array = object;
+  if (typeof items[0] === 'string') return items.length === 1 ? items[0] : undefined;
+  const isBytes = fit.fact === 'text' && items.length > 0 && (items as unknown[]).every(isByte);
+  return isBytes ? decodeUtf8(Uint8Array.from(items as number[])) : undefined;
+}
+
+function isByte(item: unknown): boolean {
+  return typeof item === 'number' && (item & 0xff) === item;
+}
+
+function readFact({ fact, name }: Fit, value: unknown): string | RowTime | undefined {
+  if (fact === 'text') return typeof value === 'string' ? value : undefined;
+  if (typeof value === 'string' ? value === '' : typeof value !== 'number' && typeof value !== 'bigint') {
+    return undefined;
+  }
+  if (fact === 'time') return readTime(value, name.endsWith('utc'));
+  if (fact === 'stream' && value !== 'stdout' && value !== 'stderr') return undefined;
+  return fact === 'partial' && value !== 'P' ? undefined : String(value);
+}
+
+/** `undefined` for a value that is cyclic, or too deep for the engine. */
+export function toJson(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,49 @@
+import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
+import { ANY_RFC_3339 } from '../rfc3339.js';
+
+/** A collector's time. */
+export interface RowTime {
+  /** As written; RFC 3339 if it was a number or a Date. */
+  readonly time: string;
+  /** RFC 3339 with every digit that was written, and without an offset if the zone is unknown. */
+  readonly stamp: string;
+}
+
+// Fluentd puts a space before the offset, and BigQuery writes ` UTC`.
+const TEXT_TIME = /* @__PURE__ */ new RegExp(`^(${ANY_RFC_3339})(?: ([-+]\\d\\d:?\\d\\d|UTC))?$`);
+const EPOCH = /^([1-9]\d{8,19})(?:\.(\d{1,20}))?$/;
+/** The Azure portal's `3/7/2024, 9:59:58.120 PM`. */
+const US_TIME = /^(\d\d?)\/(\d\d?)\/(\d{4}),? (\d\d?)(:\d\d:\d\d(?:\.\d{1,9})?)\s([AP])M$/;
+
+/** Reads a time in any form that collectors write. `isUtc` says that a time without a zone is in UTC. */
+export function readTime(value: unknown, isUtc = false): RowTime | undefined {
+  const written = String(value instanceof Date ? value.getTime() : value);
+  const [, dateTime = fromUsTime(written), zone = ''] = TEXT_TIME.exec(written) ?? [];
+  if (dateTime === undefined) return fromEpoch(written);
+  const isZoneNamed = zone === 'UTC' || (isUtc && zone === '' && !/[-+Z]/.test(dateTime.slice(10)));
+  return { time: written, stamp: dateTime + (isZoneNamed ? 'Z' : zone) };
+}
+
+function fromUsTime(written: string): string | undefined {
+  const [, month = '', day = '', year, hour, rest = '', half] = US_TIME.exec(written) ?? [];
+  const pad = (part: string | number): string => String(part).padStart(2, '0');
+  return year && `${year}-${pad(month)}-${pad(day)}T${pad((Number(hour) % 12) + (half === 'P' ? 12 : 0))}${rest}`;
+}
+
+/** Rows come in time order, and `toISOString` costs as much as the rest of a row. */
+let lastSecond = { digits: '', text: '' };
+
+/** Up to 11 digits are seconds, and each three more make the unit a thousand times finer. */
+function fromEpoch(written: string): RowTime | undefined {
+  const [, whole, decimals = ''] = EPOCH.exec(written) ?? [];
+  if (whole === undefined) return undefined;
+  const secondsEnd = whole.length - 3 * Math.min(3, Math.floor(whole.length / 3) - 3);
+  const digits = whole.slice(0, secondsEnd);
+  if (digits !== lastSecond.digits) {
+    const epochMs = Number(digits) * 1000;
+    if (epochMs >= YEAR_10000_EPOCH_MS) return undefined;
+    lastSecond = { digits, text: new Date(epochMs).toISOString().slice(0, -'.000Z'.length) };
+  }
+  const stamp = `${lastSecond.text}.${(whole.slice(secondsEnd) + decimals).padEnd(3, '0')}Z`;
+  return { time: stamp, stamp };
+}
