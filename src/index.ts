@@ -4,9 +4,10 @@
  * @module klog-parser
  */
 
-export type { Chunk } from './parse/decode.js';
+export type { Chunk } from './parse/decode/decoder.js';
 export type { ParseOptions } from './parse/options.js';
-export { createParser, parseKlog, type KlogParser } from './parse/parser.js';
+export { createLineParser, parseKlogLines, type KlogLineParser } from './input/lines.js';
+export { createParser, parseKlog, type KlogParser } from './input/text.js';
 export { parseKlogStream, type ChunkSource, type WebStreamLike } from './input/stream/chunks.js';
 export type { StreamOptions } from './input/stream/entries.js';
 export { mergeByTime } from './input/merge/merge.js';
@@ -19,9 +20,10 @@ export { tokenize } from './tokenize/tokenize.js';
 export type { Diagnostic } from './model/diagnostic.js';
 export { parseDurationMs } from './model/duration.js';
 export { isAtLeast, isRecord } from './model/entry.js';
-export type { EntryBase, KlogEntry, KlogRecord, Severity, Source, TextEntry } from './model/entry.js';
+export type { EntryBase, KlogEntry, KlogRecord, RecordHeader, Severity, Source, TextEntry } from './model/entry.js';
 export type { Envelope } from './model/envelope.js';
 export { fieldText, type Fields, type Json } from './model/fields.js';
+export type { LogLine } from './model/log-line.js';
 export { traceTimeline } from './model/timeline.js';
 export { toDate, toIsoString } from './model/timestamp.js';
 export type { DatedTimestamp, Timestamp, UndatedTimestamp, WallClock } from './model/timestamp.js';

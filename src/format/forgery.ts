@@ -1,14 +1,13 @@
+import { findKlog } from '../envelope/find-klog.js';
 import { MAX_IDLE_LINES } from '../model/limits.js';
 import { scanPayload } from '../syntax/fields/call.js';
+import { DISCARD } from '../syntax/fields/payload.js';
 import { findForeignSign } from '../syntax/foreign.js';
 import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header/header.js';
 import { scanTraceMarker } from '../syntax/trace/head.js';
 
-/**
- * What it takes to forge a JSON record, a header in parts or a year: a telling key, an escaped letter,
- * CRI's `P`, a preamble.
- */
-const BUILDS_RECORD = /"(?:ts|log|Output)":|\\(?:u00|x|U000000)[67]| std(?:out|err) P|Log file created at/;
+/** A JSON record, and a preamble, which would forge the year, are found behind any text. */
+const JSON_RECORD_OR_PREAMBLE = /"ts":|Log file created at|-- (?:Logs begin|Journal begins) at/;
 /** Some readers end a line at CR too. */
 export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 /** A reader sees through these to what follows. */
@@ -17,7 +16,9 @@ const IS_INDENTED = /^[ \t]/;
 
 /** Whether a reader could find a record in these later lines of a message. */
 export function holdsRecord(text: string): boolean {
-  return findHeader(withPlainSpaces(text)) >= 0 || BUILDS_RECORD.test(text);
+  const plain = withPlainSpaces(text);
+  if (findHeader(plain) >= 0 || JSON_RECORD_OR_PREAMBLE.test(plain)) return true;
+  return text.split(/\r?\n|\r$/).some((line) => (findKlog(line) ?? 'trace-line') !== 'trace-line');
 }
 
 /**
@@ -30,10 +31,13 @@ export function indentForgeries(message: string): string | null {
   if (!later.some(holdsRecord)) return message;
   const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;
   const isPlain =
-    scanPayload(first, 0, firstEnd, true, null) === null && scanPayload(first, 0, firstEnd, false, null) === null;
+    scanPayload(first, 0, firstEnd, true, DISCARD) === null && scanPayload(first, 0, firstEnd, false, DISCARD) === null;
   // A reader may close a very long record early, and then indenting protects nothing.
   if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_IDLE_LINES) return null;
-  return [first, ...later.map((line) => (needsIndent(line) ? `\t${line}` : line))].join('\n');
+  const indented = later.map((line) => (needsIndent(line) ? `\t${line}` : line));
+  // Straight after the first line, a sign counts at any indent.
+  const second = later.find((line) => line.trim() !== '') ?? '';
+  return findForeignSign(second.replace(/\r$/, '').trimStart()) === null ? [first, ...indented].join('\n') : null;
 }
 
 function needsIndent(line: string): boolean {

@@ -41,6 +41,9 @@ export interface KlogRecord extends EntryBase {
   readonly trace: Trace | null;
 }
 
+/** What is known of a record before its body is read. Valid only during the call. */
+export type RecordHeader = Pick<KlogRecord, 'severity' | 'timestamp' | 'pid' | 'source' | 'envelope'>;
+
 /** One line that is not klog: part of a Go panic, another logger's output, a title, a blank. */
 export interface TextEntry extends EntryBase {
   readonly kind: 'text';

@@ -1,4 +1,5 @@
-import { checkNumber, describe } from '../support/arguments.js';
+import type { RecordHeader } from '../model/entry.js';
+import { checkFunction, checkNumber, describe, epochMsOfDate } from '../support/arguments.js';
 import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import type { TimeSettings } from '../time/dater.js';
 import { parseZone } from '../time/zone.js';
@@ -23,6 +24,12 @@ export interface ParseOptions {
   readonly collapsed?: 'auto' | boolean | undefined;
   /** Longest entry in UTF-16 code units; the excess follows as text entries. Default: 16,777,216. */
   readonly maxEntryLength?: number | undefined;
+  /**
+   * Keeps only the records that pass, and of the text entries only those with a diagnostic. The rest still counts for
+   * the year, the zone and positions. It is faster than filtering afterwards, and equal to it except that a header
+   * before the log's first evidence is dated from the options alone: to test the time, give `year` and `timeZone`.
+   */
+  readonly where?: ((header: RecordHeader) => boolean) | undefined;
 }
 
 /** The options, checked and with their defaults. */
@@ -30,6 +37,9 @@ export interface Settings extends TimeSettings {
   readonly isStrict: boolean;
   readonly collapsed: 'auto' | boolean;
   readonly maxEntryLength: number;
+  readonly where: ((header: RecordHeader) => boolean) | null;
+  /** Whether drafts keep each of their lines, as tokens need, or only their text. */
+  readonly keepsLines: boolean;
 }
 
 const DEFAULT_MAX_ENTRY_LENGTH = 2 ** 24;
@@ -45,8 +55,9 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     multiline = 'auto',
     collapsed = 'auto',
     maxEntryLength = DEFAULT_MAX_ENTRY_LENGTH,
+    where,
   } = options;
-  const referenceEpochMs = referenceDate instanceof Date ? referenceDate.getTime() : referenceDate;
+  const referenceEpochMs = epochMsOfDate(referenceDate) ?? (referenceDate as number | undefined);
   if (year !== undefined) {
     checkNumber('year', year, 'a four-digit number such as 2026', (value) => isIntegerIn(value, 1000, 9999));
   }
@@ -54,6 +65,7 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     const isValid = (epochMs: number): boolean => epochMs >= 0 && epochMs < YEAR_10000_EPOCH_MS;
     checkNumber('referenceDate', referenceEpochMs, 'a valid Date or epoch milliseconds, from 1970 to 9999', isValid);
   }
+  if (where !== undefined) checkFunction('where', where);
   checkChoice('multiline', multiline, ['auto', 'strict']);
   checkChoice('collapsed', collapsed, ['auto', true, false]);
   checkNumber('maxEntryLength', maxEntryLength, `a whole number from 1 to ${HIGHEST_MAX_ENTRY_LENGTH}`, (value) =>
@@ -66,6 +78,8 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     isStrict: multiline === 'strict',
     collapsed,
     maxEntryLength,
+    where: where ?? null,
+    keepsLines: false,
   };
 }
 

@@ -25,3 +25,8 @@ export function checkFunction(name: string, value: unknown): void {
 export function hasMethod(value: unknown, name: PropertyKey): boolean {
   return typeof (value as Record<PropertyKey, unknown> | null | undefined)?.[name] === 'function';
 }
+
+/** The time of a Date, from whichever realm; `null` for anything else. */
+export function epochMsOfDate(value: unknown): number | null {
+  return Object.prototype.toString.call(value) === '[object Date]' ? (value as Date).getTime() : null;
+}

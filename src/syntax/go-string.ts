@@ -1,5 +1,4 @@
 import { BACKSLASH, QUOTE } from './characters.js';
-import { readName } from './names.js';
 import { decodeUtf8 } from '../support/unicode.js';
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
@@ -10,6 +9,19 @@ export function findClosingQuote(text: string, start: number, end: number): numb
     if ((at - escapesStart) % 2 === 0) return at;
   }
   return -1;
+}
+
+const STRING_OPENING = /[=:,[] ?"/g;
+
+/** Whether the text ends inside a quoted value, as in `msg="` or `"stderr": "`. */
+export function endsInString(text: string): boolean {
+  STRING_OPENING.lastIndex = 0;
+  while (STRING_OPENING.test(text)) {
+    const close = findClosingQuote(text, STRING_OPENING.lastIndex - 1, text.length);
+    if (close < 0) return true;
+    STRING_OPENING.lastIndex = close + 1;
+  }
+  return false;
 }
 
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {
@@ -80,14 +92,14 @@ export interface Quoted {
 const PLAIN_TEXT = /[^"\\\n]*/y;
 
 /** Reads the string that starts exactly at `start`. */
-export function scanQuoted(text: string, start: number, end: number, recurs = false): Quoted | null {
+export function scanQuoted(text: string, start: number, end: number): Quoted | null {
   if (start >= end || text.charCodeAt(start) !== QUOTE) return null;
   PLAIN_TEXT.lastIndex = start + 1;
   PLAIN_TEXT.test(text);
   const plainEnd = PLAIN_TEXT.lastIndex;
   if (plainEnd >= end) return null;
   if (text.charCodeAt(plainEnd) === QUOTE) {
-    return { value: recurs ? readName(text, start + 1, plainEnd) : text.slice(start + 1, plainEnd), end: plainEnd + 1 };
+    return { value: text.slice(start + 1, plainEnd), end: plainEnd + 1 };
   }
   const close = findClosingQuote(text, start, end);
   const value = close < 0 ? null : unescape(text.slice(start + 1, close));

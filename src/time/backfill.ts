@@ -1,65 +1,106 @@
 import type { Diagnosed } from '../model/diagnostic.js';
-import type { KlogEntry, KlogRecord } from '../model/entry.js';
 import type { DatedTimestamp, Timestamp } from '../model/timestamp.js';
+import type { Trace } from '../model/trace.js';
 import { wallMs } from './calendar.js';
 import { Dater, type TimeSettings } from './dater.js';
-import { dated, offsetMsOf } from './timestamps.js';
+import { dated } from './timestamps.js';
+import { createWriterClock, type WriterClock, type YearEvidence } from './writer-clock.js';
 
-/** Applies a whole log's first evidence of its year and zone to the records before it, replacing them in `entries`. */
-export function backfillTimes(entries: KlogEntry[], settings: TimeSettings): void {
-  if (settings.year === null) backfillYear(entries, settings);
-  if (settings.zone === null) backfillZone(entries);
+/** A record that no caller has seen yet, so that its time may still change. */
+export interface Redatable extends Diagnosed {
+  timestamp: Timestamp;
+  trace: Trace | null;
 }
 
-function backfillYear(entries: KlogEntry[], settings: TimeSettings): void {
-  const first = entries.findIndex(({ timestamp }) => isDated(timestamp) && timestamp.yearFrom !== 'reference');
-  const evidence = entries[first]?.timestamp;
-  if (!isDated(evidence)) return;
+interface Waiting {
+  readonly record: Redatable;
+  readonly writer: WriterClock;
+}
 
-  // Going backwards finds each year from the later neighbour.
-  const backwards = new Dater(settings);
-  backwards.learnYear(evidence, evidence.yearFrom);
-  for (let index = first - 1; index >= 0; index--) redate(entries, index, backwards);
-  if (typeof settings.zone !== 'function') return;
+/** With a whole log at hand, applies each writer's first evidence of its year and zone to its records before that. */
+export class Backfill {
+  private readonly withoutYear: Waiting[] = [];
+  private readonly withoutZone: Waiting[] = [];
 
-  // Where clocks change, a repeated hour can be resolved only going forwards.
-  const forwards = new Dater(settings);
-  for (let index = 0; index < first; index++) {
-    const timestamp = entries[index]?.timestamp;
-    if (!isDated(timestamp)) continue;
-    forwards.learnYear(timestamp, evidence.yearFrom);
-    redate(entries, index, forwards);
+  constructor(private readonly settings: TimeSettings) {}
+
+  /** Takes note of a record that has just been dated. Only an envelope can show a zone. */
+  note(record: Redatable, writer: WriterClock, hasEnvelope: boolean): void {
+    const { year, zone } = this.settings;
+    if (year === null && writer.firstYear === null) this.withoutYear.push({ record, writer });
+    if (hasEnvelope && zone === null && writer.firstOffsetMs === null) this.withoutZone.push({ record, writer });
+  }
+
+  apply(firstYear: YearEvidence | null): void {
+    const redated = firstYear === null ? [] : this.findYearsBackwards(firstYear);
+    if (typeof this.settings.zone === 'function') this.resolveRepeatedHours(redated.reverse());
+    for (const { record, writer } of this.withoutZone) {
+      if (writer.firstOffsetMs !== null) moveToZone(record, writer.firstOffsetMs);
+    }
+  }
+
+  /** Each year comes from the writer's next record. A writer that never shows one starts from the log's next record. */
+  private findYearsBackwards(firstYear: YearEvidence): Waiting[] {
+    const dater = new Dater(this.settings);
+    const clockOf = freshClocks();
+    const redated: Waiting[] = [];
+    let later = firstYear;
+    for (const waiting of this.withoutYear.reverse()) {
+      const { record, writer } = waiting;
+      const clock = clockOf(writer);
+      const borrowed = evidenceOf(record.timestamp);
+      const { date, from } = writer.firstYear ?? borrowed ?? later;
+      const keepsBorrowed = borrowed !== null && writer.firstYear === null;
+      if (clock.neighbour === null || keepsBorrowed) dater.learnYear(clock, date, from);
+      if (keepsBorrowed) continue;
+      redate(record, clock, dater);
+      redated.push(waiting);
+      if (borrowed === null) later = evidenceOf(record.timestamp) ?? later;
+    }
+    return redated;
+  }
+
+  /** Where clocks change, a repeated hour can be told only going forwards. */
+  private resolveRepeatedHours(oldestFirst: readonly Waiting[]): void {
+    const dater = new Dater(this.settings);
+    const clockOf = freshClocks();
+    for (const { record, writer } of oldestFirst) {
+      const evidence = evidenceOf(record.timestamp);
+      if (evidence === null) continue;
+      dater.learnYear(clockOf(writer), evidence.date, evidence.from);
+      redate(record, clockOf(writer), dater);
+    }
   }
 }
 
-function redate(entries: KlogEntry[], index: number, dater: Dater): void {
-  const entry = entries[index];
-  // A record with a Trace has already had its own evidence.
-  if (entry?.kind !== 'record' || entry.trace !== null) return;
-  const found: Diagnosed = { diagnostics: entry.diagnostics.filter(({ code }) => code !== 'invalid-date') };
-  const timestamp = dater.dateHeader(entry.timestamp, null, null, null, found);
-  entries[index] = { ...entry, timestamp, diagnostics: found.diagnostics };
+function freshClocks(): (writer: WriterClock) => WriterClock {
+  const clocks = new Map<WriterClock, WriterClock>();
+  return (writer) => {
+    const clock = clocks.get(writer) ?? createWriterClock();
+    clocks.set(writer, clock);
+    return clock;
+  };
 }
 
-function backfillZone(entries: KlogEntry[]): void {
-  const first = entries.findIndex(({ envelope, timestamp }) => envelope !== null && timestamp?.zoneFrom === 'envelope');
-  const evidence = entries[first]?.timestamp;
-  if (!isDated(evidence)) return;
-  const offsetMs = offsetMsOf(evidence);
-  for (let index = 0; index < first; index++) {
-    const entry = entries[index];
-    if (entry?.kind !== 'record' || entry.timestamp.zoneFrom !== 'assumed') continue;
-    entries[index] = recordInZone(entry, offsetMs);
+function evidenceOf(timestamp: Timestamp): YearEvidence | null {
+  return timestamp.year === null || timestamp.yearFrom === 'reference'
+    ? null
+    : { date: timestamp, from: timestamp.yearFrom };
+}
+
+function redate(record: Redatable, clock: WriterClock, dater: Dater): void {
+  if (record.diagnostics.length > 0) {
+    record.diagnostics = record.diagnostics.filter(({ code }) => code !== 'invalid-date');
   }
+  record.timestamp = dater.dateHeader(clock, record.timestamp, null, null, null, record);
 }
 
-function recordInZone(record: KlogRecord, offsetMs: number): KlogRecord {
-  const inZone = (time: Timestamp): Timestamp =>
-    isDated(time) ? dated(time, time.year, wallMs(time.year, time) - offsetMs, time.yearFrom, 'envelope') : time;
-  const trace = record.trace && { ...record.trace, start: inZone(record.trace.start) };
-  return { ...record, timestamp: inZone(record.timestamp), trace };
-}
-
-function isDated(timestamp: Timestamp | null | undefined): timestamp is DatedTimestamp {
-  return typeof timestamp?.year === 'number';
+function moveToZone(record: Redatable, offsetMs: number): void {
+  if (record.timestamp.zoneFrom !== 'assumed') return;
+  const inZone = (time: DatedTimestamp): Timestamp =>
+    dated(time, time.year, wallMs(time.year, time) - offsetMs, time.yearFrom, 'envelope');
+  record.timestamp = inZone(record.timestamp);
+  if (record.trace !== null && record.trace.start.year !== null) {
+    record.trace = { ...record.trace, start: inZone(record.trace.start) };
+  }
 }

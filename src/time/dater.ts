@@ -1,8 +1,10 @@
 import { report, type Diagnosed } from '../model/diagnostic.js';
 import { MS_PER_DAY, type DatedTimestamp, type DateTime, type Timestamp, type WallClock } from '../model/timestamp.js';
 import { existsIn, nearestYear, utcDateTime, wallMs } from './calendar.js';
-import { isInMinute, parseCollectorTime, type CollectorTime } from './evidence.js';
+import { parseFilePreamble, parseJournalPreamble } from './preamble.js';
+import { isInMinute, parseStamp, type Stamp } from './stamp.js';
 import { dated, undated } from './timestamps.js';
+import { learnZone, type WriterClock, type YearEvidence } from './writer-clock.js';
 import { nearestRealOffsetMs, toEpochMs, type Zone } from './zone.js';
 
 /** What the caller said about the log's time. */
@@ -12,137 +14,152 @@ export interface TimeSettings {
   readonly zone: Zone | null;
 }
 
-/** Only a line that was collected this promptly may change a known zone. The collector's time is read to the minute. */
-const PROMPT_GAP_MS = 120_000;
-
-/** As much as rounding a gap to a quarter of an hour forgives. */
-const CLOCK_SKEW_MS = 450_000;
-
-type YearSource = DatedTimestamp['yearFrom'];
-type ZoneSource = DatedTimestamp['zoneFrom'];
-
-/** Gives the records of one log their year and zone, in order. Each is dated from the evidence up to it. */
+/** Gives the records of one log their year and zone, in order. Each is dated from its own writer's evidence up to it. */
 export class Dater {
-  /** The latest date whose year is known, and what made it known. */
-  private neighbour: DateTime | null = null;
-  private yearFrom: YearSource = 'option';
-  private zone: Zone;
-  private zoneFrom: ZoneSource;
-  private previousEpochMs = -Infinity;
-  private collected: CollectorTime | null = null;
-  private trustsCollector = true;
+  /** The log's first evidence of a year, from any writer. */
+  firstYear: YearEvidence | null = null;
+  /** The writer of the latest date, from which one that has no evidence takes its first year. */
+  private latest: WriterClock | null = null;
+  /** What a journal's preamble said of the records to come. */
+  private span: { readonly from: DateTime; readonly to: DateTime } | null = null;
+  private stamp: Stamp | null = null;
 
-  constructor(private readonly settings: TimeSettings) {
-    this.zone = settings.zone ?? 0;
-    this.zoneFrom = settings.zone === null ? 'assumed' : 'option';
-  }
+  constructor(private readonly settings: TimeSettings) {}
 
   /** Takes note of a date that the log states, unless the `year` option overrules it. */
-  learnYear(date: DateTime, from: YearSource): void {
+  learnYear(writer: WriterClock, date: DateTime, from: YearEvidence['from']): void {
     if (this.settings.year !== null) return;
-    this.neighbour = date;
-    this.yearFrom = from;
+    writer.neighbour = date;
+    writer.yearFrom = from;
+    writer.firstYear ??= { date, from };
+    this.firstYear ??= writer.firstYear;
+    this.latest = writer;
+  }
+
+  /** Takes note of a line that is not klog, in case it is a preamble. */
+  readText(writer: WriterClock, line: string): void {
+    const createdAt = parseFilePreamble(line);
+    if (createdAt !== null) this.learnYear(writer, createdAt, 'preamble');
+    this.span = parseJournalPreamble(line) ?? this.span;
   }
 
   /** Dates a JSON record, which states its instant. */
-  dateInstant(epochMs: number): DatedTimestamp {
+  dateInstant(writer: WriterClock, epochMs: number): DatedTimestamp {
     const time = utcDateTime(epochMs);
-    this.learnYear(time, 'record');
+    this.learnYear(writer, time, 'record');
     return dated(time, time.year, wallMs(time.year, time), 'record', 'record');
   }
 
   dateHeader(
+    writer: WriterClock,
     clock: WallClock,
     ownYear: number | null,
-    envelopeTime: string | null,
+    stampText: string | null,
     traceStart: DateTime | null,
     found: Diagnosed,
   ): Timestamp {
-    const collected = envelopeTime === null ? null : this.readCollectorTime(envelopeTime);
-    const evidence = collected?.shown ?? traceStart;
-    if (ownYear !== null) this.learnYear({ ...clock, year: ownYear }, 'record');
-    else if (evidence !== null) this.learnYear(evidence, collected === null ? 'trace' : 'envelope');
+    const stamp = stampText === null ? null : this.readStamp(stampText);
+    if (this.span !== null) this.learnFromSpan(writer, clock, this.span.from, this.span.to);
+    if (ownYear !== null) this.learnYear(writer, { ...clock, year: ownYear }, 'record');
+    else if (stamp !== null) this.learnYear(writer, stamp.shown, 'envelope');
+    else if (traceStart !== null) this.learnYear(writer, traceStart, 'trace');
 
-    const year = ownYear ?? this.yearOf(clock);
+    const year = ownYear ?? this.yearOf(writer, clock);
     if (year === null) return undated(clock);
-    if (traceStart !== null) checkYear(year, clock, traceStart, found);
-    if (collected !== null) checkYear(year, clock, collected.shown, found);
-    if (!existsIn(year, clock)) {
-      report(found, 'invalid-date', `${year} has no 29 February, so the record is undated. Pass the right \`year\`.`);
-      return undated(clock);
-    }
+    if (stamp !== null) checkYear(year, clock, stamp.shown, found);
+    if (!isPossible(year, clock, found)) return undated(clock);
 
-    const localMs = wallMs(year, clock);
-    if (collected !== null) {
-      // The zone does not depend on whether the `year` option is right.
-      const collectedYear = nearestYear(clock, collected.shown);
-      this.learnZone(collectedYear === year ? localMs : wallMs(collectedYear, clock), collected);
+    // The zone does not depend on whether the `year` option is right.
+    if (stamp !== null) {
+      learnZone(writer, wallMs(nearestYear(clock, stamp.shown), clock), stamp, this.settings.zone !== null);
     }
-    const epochMs = toEpochMs(this.zone, localMs, this.previousEpochMs);
-    const timestamp = dated(clock, year, epochMs, ownYear === null ? this.yearFrom : 'record', this.zoneFrom);
-    if (ownYear === null) this.neighbour = timestamp;
-    this.previousEpochMs = epochMs;
+    const epochMs = toEpochMs(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);
+    const timestamp = dated(
+      clock,
+      year,
+      epochMs,
+      ownYear === null ? writer.yearFrom : 'record',
+      this.zoneSourceOf(writer),
+    );
+    writer.previousEpochMs = epochMs;
+    if (ownYear === null) {
+      writer.neighbour = timestamp;
+      this.latest = writer;
+    }
     return timestamp;
   }
 
   /** A Trace's start keeps its printed year and wall clock, and takes the zone of its record. */
-  dateTraceStart(start: DateTime, record: Timestamp, durationMs: number): Timestamp {
+  dateTraceStart(writer: WriterClock, start: DateTime, record: Timestamp, durationMs: number): Timestamp {
     if (!existsIn(start.year, start)) return undated(start);
     const localMs = wallMs(start.year, start);
+    // A JSON record's time is in UTC while its Trace prints local time, so the gap between the two is the zone.
     const epochMs =
       record.zoneFrom === 'record'
-        ? localMs - jsonOffsetMs(localMs, record.epochMicros / 1000 - durationMs)
-        : toEpochMs(this.zone, localMs, this.previousEpochMs - durationMs);
-    return dated(start, start.year, epochMs, 'trace', record.zoneFrom ?? this.zoneFrom);
+        ? localMs - (nearestRealOffsetMs(localMs - (record.epochMicros / 1000 - durationMs)) ?? 0)
+        : toEpochMs(this.zoneOf(writer), localMs, writer.previousEpochMs - durationMs);
+    return dated(start, start.year, epochMs, 'trace', record.zoneFrom ?? this.zoneSourceOf(writer));
+  }
+
+  private zoneOf(writer: WriterClock): Zone {
+    return this.settings.zone ?? writer.offsetMs ?? 0;
+  }
+
+  private zoneSourceOf(writer: WriterClock): DatedTimestamp['zoneFrom'] {
+    return this.settings.zone !== null ? 'option' : writer.offsetMs === null ? 'assumed' : 'envelope';
   }
 
   /** Neighbouring lines are mostly collected in the same minute, so each minute is read once. */
-  private readCollectorTime(text: string): CollectorTime | null {
-    if (this.collected === null || !isInMinute(text, this.collected)) this.collected = parseCollectorTime(text);
-    return this.collected;
+  private readStamp(text: string): Stamp | null {
+    if (this.stamp === null || !isInMinute(text, this.stamp)) this.stamp = parseStamp(text);
+    return this.stamp;
   }
 
-  /** A header is in local time and a collector's time is absolute, so the gap between them is the zone. */
-  private learnZone(localMs: number, collected: CollectorTime): void {
-    const gapMs = localMs - collected.epochMs;
-    const offsetMs = nearestRealOffsetMs(gapMs);
-    if (this.settings.zone !== null) {
-      // In a named zone, this decides which of a repeated hour the record is in.
-      if (offsetMs !== null) this.previousEpochMs = localMs - offsetMs;
-    } else if (offsetMs === null || (this.zoneFrom === 'envelope' && Math.abs(gapMs - offsetMs) > PROMPT_GAP_MS)) {
-      // No line is written after it was collected, so the earlier gap was the age of an old log that is being printed.
-      if (this.zoneFrom === 'envelope' && toEpochMs(this.zone, localMs, 0) > collected.epochMs + CLOCK_SKEW_MS) {
-        this.distrustCollector();
-      }
-    } else if (this.trustsCollector) {
-      this.zone = offsetMs;
-      this.zoneFrom = 'envelope';
+  /** A span that holds the date in two years says nothing. It may be printed in another zone, hence the day to spare. */
+  private learnFromSpan(writer: WriterClock, clock: WallClock, from: DateTime, to: DateTime): void {
+    this.span = null;
+    const [fromMs, toMs] = [wallMs(from.year, from) - MS_PER_DAY, wallMs(to.year, to) + MS_PER_DAY];
+    const nearStart = [-1, 0, 1, 2].map((years) => from.year + years);
+    const [year, other] = nearStart.filter((each) => wallMs(each, clock) >= fromMs && wallMs(each, clock) <= toMs);
+    if (year !== undefined && other === undefined) this.learnYear(writer, { ...clock, year }, 'preamble');
+  }
+
+  private yearOf(writer: WriterClock, clock: WallClock): number | null {
+    const { latest } = this;
+    if (
+      latest !== null &&
+      (writer.neighbour === null || (writer.yearFrom === 'reference' && this.firstYear !== null))
+    ) {
+      writer.neighbour = latest.neighbour;
+      writer.yearFrom = latest.yearFrom;
     }
-  }
-
-  private distrustCollector(): void {
-    this.trustsCollector = false;
-    this.zone = 0;
-    this.zoneFrom = 'assumed';
-  }
-
-  private yearOf(clock: WallClock): number | null {
-    if (this.neighbour !== null) return nearestYear(clock, this.neighbour);
+    if (writer.neighbour !== null) return nearestYear(clock, writer.neighbour);
     const { year, referenceEpochMs } = this.settings;
     if (year !== null || referenceEpochMs === null) return year;
-    this.yearFrom = 'reference';
-    return this.latestYearUpTo(referenceEpochMs + MS_PER_DAY, clock);
-  }
-
-  private latestYearUpTo(limitEpochMs: number, clock: WallClock): number {
-    for (let year = utcDateTime(limitEpochMs).year + 1; ; year--) {
-      const localMs = wallMs(year, clock);
-      if (existsIn(year, clock) && toEpochMs(this.zone, localMs, -Infinity) <= limitEpochMs) return year;
-    }
+    writer.yearFrom = 'reference';
+    return latestYearUpTo(referenceEpochMs + MS_PER_DAY, clock, this.zoneOf(writer));
   }
 }
 
-function checkYear(year: number, clock: WallClock, stated: DateTime, found: Diagnosed): void {
+function latestYearUpTo(limitEpochMs: number, clock: WallClock, zone: Zone): number {
+  for (let year = utcDateTime(limitEpochMs).year + 1; ; year--) {
+    if (existsIn(year, clock) && toEpochMs(zone, wallMs(year, clock), -Infinity) <= limitEpochMs) return year;
+  }
+}
+
+function isPossible(year: number, clock: WallClock, found: Diagnosed): boolean {
+  if (year < 1000 || year > 9999) {
+    report(found, 'invalid-date', `The dates lead to the year ${year}, so the record is undated. Are they in order?`);
+  } else if (!existsIn(year, clock)) {
+    report(found, 'invalid-date', `${year} has no 29 February, so the record is undated. Pass the right \`year\`.`);
+  } else {
+    return true;
+  }
+  return false;
+}
+
+/** Reports a year that contradicts a date that the record's envelope or Trace states. */
+export function checkYear(year: number, clock: WallClock, stated: DateTime, found: Diagnosed): void {
   const statedYear = nearestYear(clock, stated);
   if (statedYear === year) return;
   report(
@@ -150,9 +167,4 @@ function checkYear(year: number, clock: WallClock, stated: DateTime, found: Diag
     'year-conflict',
     `The record is dated ${year}, but its envelope or Trace says ${statedYear}. Check the \`year\` option.`,
   );
-}
-
-/** A JSON record's time is in UTC while its Trace prints local time, so the gap between the two is the zone. */
-function jsonOffsetMs(localMs: number, epochMs: number): number {
-  return nearestRealOffsetMs(localMs - epochMs) ?? 0;
 }

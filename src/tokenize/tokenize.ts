@@ -1,13 +1,14 @@
-import { describe } from '../support/arguments.js';
 import type { Mark, Token } from '../model/token.js';
+import { scanBody } from '../parse/build/body.js';
+import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
+import { createPipeline } from '../parse/pipeline.js';
+import type { Draft } from '../parse/shared/draft.js';
+import { contentOf } from '../parse/shared/line.js';
+import { Splitter } from '../parse/split/splitter.js';
+import { describe } from '../support/arguments.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
-import { scanBody } from '../parse/body.js';
-import { joinLines, linesOf, type Draft } from '../parse/draft.js';
-import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
 import { toInputMarks } from './positions.js';
-import { Router } from '../parse/route.js';
-import { Splitter } from '../parse/split.js';
 
 /** How much input is read before its tokens are yielded. */
 const STEP_LENGTH = 1 << 14;
@@ -19,7 +20,8 @@ interface GapRule {
 }
 
 const INSIDE_CONTENT: GapRule = {
-  pattern: /(\s+)|(\p{Cc}\[[\d;:]*[mK])|([^\s\p{Cc}]+|[^])/gu,
+  // eslint-disable-next-line no-control-regex -- with `\p{Cc}`, V8 needs stack for each character of a run
+  pattern: /(\s+)|([\0-\x1f\x7f-\x9f]\[[\d;:]*[mK])|([^\s\0-\x1f\x7f-\x9f]+|[^])/g,
   kinds: ['whitespace', 'envelope', 'punctuation'],
 };
 const AROUND_CONTENT: GapRule = {
@@ -43,7 +45,7 @@ export function tokenize(
   if (typeof input !== 'string') {
     throw new TypeError(`tokenize takes a string, but got ${describe(input)}. Decode bytes with a TextDecoder first.`);
   }
-  return tokensOf(input, toSettings(options));
+  return tokensOf(input, { ...toSettings(options), keepsLines: true });
 }
 
 function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
@@ -51,19 +53,19 @@ function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
   // Entries come in order of their start, so nothing more will be found before the latest one's.
   let settledTo = 0;
   let yieldedTo = 0;
-  const router = new Router(settings, {
+  const { lines, root, queue } = createPipeline(settings, {
     add(draft) {
       settledTo = draft.first.offset;
       for (const mark of marksOf(draft)) pending.push(mark);
     },
   });
-  const splitter = new Splitter(router, settings);
+  const splitter = new Splitter(lines, settings, root);
 
   for (let at = 0; at < input.length; at += STEP_LENGTH) {
     const isLast = at + STEP_LENGTH >= input.length;
     splitter.push(input.slice(at, at + STEP_LENGTH), isLast);
     if (isLast) {
-      router.end();
+      queue.end();
       settledTo = input.length;
     }
     if (settledTo === yieldedTo) continue;
@@ -78,21 +80,21 @@ function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
 
 /** Marks all of an entry's content, in the input's positions. */
 function marksOf(draft: Draft): Mark[] {
-  const lines = linesOf(draft);
-  const { content } = joinLines(draft);
+  const { first } = draft;
+  const content = (draft.kind === 'record' ? draft.lines?.content() : null) ?? contentOf(first);
   const marks: Mark[] = [];
-  if (draft.header !== null) {
-    const bodyStart = draft.header.bodyStart - draft.first.start;
+  if (draft.kind === 'record') {
+    const bodyStart = draft.header.bodyStart - first.start;
     const bodyMarks: Mark[] = [];
-    scanHeader(content, 0, draft.first.end - draft.first.start, marks);
-    scanBody(draft, content.slice(bodyStart), bodyMarks);
+    scanHeader(content, 0, first.end - first.start, marks);
+    scanBody(draft, { marks: bodyMarks, keepsFields: false });
     for (const { kind, start, end } of bodyMarks) marks.push({ kind, start: start + bodyStart, end: end + bodyStart });
-  } else if (draft.json !== null) {
+  } else if (draft.kind === 'json') {
     scanJsonRecord(content, 0, content.length, marks);
   } else {
-    marks.push({ kind: draft.textFormat === 'blank' ? 'whitespace' : 'text', start: 0, end: content.length });
+    marks.push({ kind: draft.format === 'blank' ? 'whitespace' : 'text', start: 0, end: content.length });
   }
-  return toInputMarks([...fillGaps(marks, content, 0, content.length, INSIDE_CONTENT)], lines);
+  return toInputMarks(fillGaps(marks, content, 0, content.length, INSIDE_CONTENT), draft);
 }
 
 /** The non-empty marks, and marks for all that lies between them. */

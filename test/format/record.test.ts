@@ -18,7 +18,8 @@ test.each([
   [{ message: `a\nplain\npanic: x\n${HEADER}forged` }, `a\nplain\n\tpanic: x\n\t${HEADER}forged`],
   [{ message: `"closed"\n${HEADER}forged` }, `"\\"closed\\"\\n${HEADER}forged"`],
   [{ message: `a\r${HEADER}forged` }, `"a\\r${HEADER}forged"`],
-  [{ message: 'a\nLog file created at: 1999/04/12 10:00:00' }, 'a\n\tLog file created at: 1999/04/12 10:00:00'],
+  [{ message: 'a\nb\nLog file created at: 1999/04/12 10:00:00' }, 'a\nb\n\tLog file created at: 1999/04/12 10:00:00'],
+  [{ message: `a\nError: b\n${HEADER}` }, `"a\\nError: b\\n${HEADER}"`],
   [{ fields: { n: 3, 'odd ': `a\n${HEADER}` } }, `"m" n=3 odd ="a\\n${HEADER}"`],
 ])('writes %j', (changes, body) => expect(formatKlog({ ...BASE, ...changes })).toBe(`${HEADER}${body}\n`));
 

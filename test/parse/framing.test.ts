@@ -123,7 +123,7 @@ describe('collapsed logs', () => {
 
   test('a coloured start of the line continues the record before it, without the records after it', () => {
     const text = `${header(1)} a\n\x1b[36mmore ${header(1)} b ${header(1)} c`;
-    expect(records(text).map(({ message }) => message)).toEqual(['a\nmore', 'b', 'c']);
+    expect(records(text).map(({ message }) => message)).toEqual(['a\n\x1b[36mmore', 'b', 'c']);
     tokensCover(text);
   });
 

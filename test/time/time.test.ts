@@ -98,11 +98,12 @@ describe('the zone', () => {
     ]);
   });
 
-  test('comes from an envelope, for earlier records and Trace starts too', () => {
-    const text = trace('0412 09:00:01', '12-Apr-2024 09:00:00') + `2024-04-12T04:30:00.2Z ${log('0412 10:00:00')}`;
+  test("comes from an envelope, for its writer's earlier records and Trace starts too", () => {
+    const late = trace('0412 09:00:01', '12-Apr-2024 09:00:00').replace(/^(?=.)/gm, '2024-04-12T03:50:00Z ');
+    const text = `${late}2024-04-12T04:30:00.2Z ${log('0412 10:00:00')}`;
     expect(instants(text)).toEqual(['2024-04-12T03:30:01', '2024-04-12T04:30:00']);
     expect(toIsoString(records(text)[0].trace.start)).toBe('2024-04-12T03:30:00.000000Z');
-    expect(sources(text)).toEqual(['trace envelope', 'envelope envelope']);
+    expect(sources(text)).toEqual(['envelope envelope', 'envelope envelope']);
   });
 
   test('is assumed from the point where an old log proves to have been printed all at once', () => {

@@ -1,6 +1,6 @@
 import { isRecord, type KlogRecord } from '../../model/entry.js';
 import type { Timestamp } from '../../model/timestamp.js';
-import { parseKlog } from '../../parse/parser.js';
+import { parseKlog } from '../text.js';
 import { nearestYear } from '../../time/calendar.js';
 import type { CuttableLog } from './cuttable.js';
 import { zoneOffsetMs } from './instants.js';

@@ -1,6 +1,6 @@
 import type { KlogEntry, KlogRecord } from '../../model/entry.js';
 import type { ParseOptions } from '../../parse/options.js';
-import { createParser, type KlogParser } from '../../parse/parser.js';
+import { createParser, type KlogParser } from '../text.js';
 import { BytePositions } from './byte-positions.js';
 import { readBytes, type RandomAccess } from './random-access.js';
 

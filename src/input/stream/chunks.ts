@@ -1,6 +1,6 @@
 import type { KlogEntry } from '../../model/entry.js';
-import type { Chunk } from '../../parse/decode.js';
-import { createParser } from '../../parse/parser.js';
+import type { Chunk } from '../../parse/decode/decoder.js';
+import { createParser } from '../text.js';
 import { describe } from '../../support/arguments.js';
 import { streamEntries, type StreamOptions } from './entries.js';
 import { isInput, isReadline } from './reader.js';

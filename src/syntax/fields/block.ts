@@ -4,6 +4,7 @@ import { GREATER_THAN, hasAt, skipSpaces, SPACE, TAB } from '../characters.js';
 const MIN_TAB_WIDTH = 2;
 const MAX_TAB_WIDTH = 8;
 const RSYSLOG_TAB = '#011';
+const CLOSER = /\n ?>/;
 
 /** The text of a `key=<` value, and the index after its `>`, or after all the text if it has none. */
 export interface Block {
@@ -17,23 +18,30 @@ export function isBlockLine(text: string, start: number, end: number): boolean {
   return skipSpaces(text, start, end) - start >= MIN_TAB_WIDTH || hasAt(text, RSYSLOG_TAB, start);
 }
 
-export function isBlockCloser(text: string, start: number, end: number): boolean {
-  return start + 2 <= end && text.charCodeAt(start) === SPACE && text.charCodeAt(start + 1) === GREATER_THAN;
+/** The length of the ` >` that starts the line, which may have lost its space; 0 if there is none. */
+export function blockCloserLength(text: string, start: number, end: number): number {
+  const at = text.charCodeAt(start) === SPACE ? start + 1 : start;
+  return at < end && text.charCodeAt(at) === GREATER_THAN ? at + 1 - start : 0;
 }
 
 /** Reads a block from just after its `<`, where a line ends. */
 export function scanBlock(text: string, start: number, end: number): Block {
   const rest = text.slice(start, end);
-  const closer = rest.indexOf('\n >');
+  const closer = rest.search(CLOSER);
   const lines = (closer < 0 ? rest : rest.slice(0, closer)).split('\n').slice(1);
-  const firstIndent = skipSpaces(lines[0] ?? '', 0, MAX_TAB_WIDTH);
-  const tabWidth = firstIndent < MIN_TAB_WIDTH ? MAX_TAB_WIDTH : firstIndent;
+  const tabWidth = tabWidthOf(lines);
   const value = lines.map((line) => line.slice(indentLength(line, tabWidth))).join('\n');
   if (closer < 0) return { value, end, isClosed: false };
 
   // klog writes a block only for text with a newline and drops a final one, so these two shapes prove that it had one.
   const endedInNewline = lines.length === 1 || value.endsWith('\n');
-  return { value: endedInNewline ? `${value}\n` : value, end: start + closer + '\n >'.length, isClosed: true };
+  return { value: endedInNewline ? `${value}\n` : value, end: start + rest.indexOf('>', closer) + 1, isClosed: true };
+}
+
+/** How many spaces stand for the tab, going by the first line. None if the tabs were dropped. */
+function tabWidthOf(lines: readonly string[]): number {
+  const first = lines.find((line) => line !== '') ?? '';
+  return first.startsWith('\t') ? MAX_TAB_WIDTH : skipSpaces(first, 0, Math.min(first.length, MAX_TAB_WIDTH));
 }
 
 function indentLength(line: string, tabWidth: number): number {

@@ -1,11 +1,15 @@
-import type { Marks } from '../../model/token.js';
 import { EQUALS, QUOTE, skipSpaces, SPACE } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { scanJsonValue } from '../json/member.js';
-import { addField, createPayload, type Payload } from './payload.js';
+import { addField, createPayload, type Payload, type PayloadSink } from './payload.js';
 
 /** Reads klogr's older form, `name "msg"="hi" "k"=[1]`; `null` unless all of the text has it. */
-export function scanKlogr(text: string, start: number, end: number, marks: Marks): Payload | null {
+export function scanKlogr(
+  text: string,
+  start: number,
+  end: number,
+  { marks, keepsFields }: PayloadSink,
+): Payload | null {
   const nameEnd = text.charCodeAt(start) === QUOTE ? start : text.indexOf(' ', start);
   if (nameEnd < 0) return null;
   let at = skipSpaces(text, nameEnd, end);
@@ -27,7 +31,7 @@ export function scanKlogr(text: string, start: number, end: number, marks: Marks
       payload.message = value.value;
       marks?.push({ kind: 'message', start: key.end + 1, end: value.end });
     } else {
-      addField(payload, key.value, value.value);
+      if (keepsFields) addField(payload, key.value, value.value);
       marks?.push({ kind: 'key', start: at, end: key.end }, { kind: 'value', start: key.end + 1, end: value.end });
     }
     at = skipSpaces(text, value.end, end);

@@ -1,5 +1,16 @@
 import { NO_DIAGNOSTICS, report, type Diagnosed } from '../../model/diagnostic.js';
 import { setField, type Json } from '../../model/fields.js';
+import type { Marks } from '../../model/token.js';
+
+/** Where a scanner's findings go. */
+export interface PayloadSink {
+  readonly marks: Marks;
+  readonly keepsFields: boolean;
+}
+
+export const KEEP: PayloadSink = { marks: null, keepsFields: true };
+/** For asking only whether text is a payload, and what it leaves open. */
+export const DISCARD: PayloadSink = { marks: null, keepsFields: false };
 
 /** The message and fields of a structured call, as far as they have been read. */
 export interface Payload extends Diagnosed {

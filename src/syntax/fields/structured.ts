@@ -1,11 +1,9 @@
 import type { Json } from '../../model/fields.js';
-import type { Marks } from '../../model/token.js';
 import { scanBlock, scanCollapsedBlock } from './block.js';
 import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from '../characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from '../go-string.js';
 import { opensCompound, readScalar, scanCompound } from '../json/value.js';
-import { readName } from '../names.js';
-import { addField, createPayload, reportUnterminated, type Payload } from './payload.js';
+import { addField, createPayload, DISCARD, reportUnterminated, type Payload, type PayloadSink } from './payload.js';
 import { findBalancedEnd, findNextPair } from './unquoted.js';
 
 /** A position in a list of pairs, and what has been read up to it. */
@@ -25,23 +23,23 @@ export function scanStructured(
   start: number,
   end: number,
   isCollapsed: boolean,
-  marks: Marks,
+  sink: PayloadSink,
 ): Payload | null {
-  const message = scanQuoted(text, start, end, true);
+  const message = scanQuoted(text, start, end);
   if (message === null) return null;
-  marks?.push({ kind: 'message', start, end: message.end });
+  sink.marks?.push({ kind: 'message', start, end: message.end });
   const payload = createPayload(message.value);
   const cursor = { text, at: message.end, end: trimmedEnd(text, message.end + 2, end), isCollapsed, payload };
-  return readPairs(cursor, true, marks) ? payload : null;
+  return readPairs(cursor, true, sink) ? payload : null;
 }
 
 /** Reads the pairs that follow a block's closing ` >`. */
 export function scanPairsAfterBlock(text: string, start: number, end: number): Payload | null {
   const cursor = { text, at: start, end: trimmedEnd(text, start, end), isCollapsed: false, payload: createPayload('') };
-  return readPairs(cursor, false, null) ? cursor.payload : null;
+  return readPairs(cursor, false, DISCARD) ? cursor.payload : null;
 }
 
-function readPairs(cursor: Cursor, followsMessage: boolean, marks: Marks): boolean {
+function readPairs(cursor: Cursor, followsMessage: boolean, { marks, keepsFields }: PayloadSink): boolean {
   const { text, end, payload } = cursor;
   for (let isFirst = followsMessage; cursor.at < end; isFirst = false) {
     const keyStart = cursor.at + 1;
@@ -50,7 +48,7 @@ function readPairs(cursor: Cursor, followsMessage: boolean, marks: Marks): boole
     cursor.at = keyEnd + 1;
     const value = readValue(cursor);
     if (value === undefined) return false;
-    addField(payload, readName(text, keyStart, keyEnd), value);
+    if (keepsFields) addField(payload, text.slice(keyStart, keyEnd), value);
     marks?.push({ kind: 'key', start: keyStart, end: keyEnd }, { kind: 'value', start: keyEnd + 1, end: cursor.at });
   }
   return true;

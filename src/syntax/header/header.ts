@@ -10,6 +10,7 @@ export interface Header extends WallClock {
   /** Only C++ glog writes it. */
   readonly year: number | null;
   readonly caller: Caller;
+  readonly start: number;
   readonly bodyStart: number;
 }
 
@@ -44,9 +45,11 @@ export function findHeader(text: string): number {
   return -1;
 }
 
+export const NO_BREAK_SPACE = '\u00a0';
+
 /** Web pages and mail keep a run of spaces by making them no-break spaces. */
 export function withPlainSpaces(text: string): string {
-  return text.replaceAll('\u00a0', ' ');
+  return text.replaceAll(NO_BREAK_SPACE, ' ');
 }
 
 /** Reads the header that starts exactly at `start`. The pattern only checks its shape, since captures are slow. */
@@ -73,6 +76,7 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
     second: twoDigits(text, clockStart + 6),
     microsecond: digitsValue(text, clockStart + 9, clockEnd),
     caller,
+    start,
     bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
   };
   if (!isInRange(header)) return null;

@@ -2,7 +2,7 @@ import type { Source } from '../../model/entry.js';
 import type { Json } from '../../model/fields.js';
 import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
 import type { Mark, Marks } from '../../model/token.js';
-import { CLOSE_BRACE, COLON, COMMA, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from '../characters.js';
+import { CLOSE_BRACE, COLON, COMMA, hasAt, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { scanJsonValue } from './member.js';
 import { addField, createPayload, type Payload } from '../fields/payload.js';
@@ -14,11 +14,15 @@ export interface JsonRecord {
   /** Errors have none. */
   readonly verbosity: number | null;
   readonly payload: Payload;
+  /** Whether it has a `caller`, `v` or `err`. A collector's row may have a `ts` and a `msg` too, but none of those. */
+  readonly hasKlogMember: boolean;
 }
 
 /** How component-base starts every line. */
 export const JSON_RECORD_OPENING = '{"ts":';
 
+/** As milliseconds this is 1973, and as seconds the year 5138. */
+const MAX_TS_IN_SECONDS = 1e11;
 const CALLER = /^(.+):(\d{1,10})$/;
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
@@ -35,6 +39,9 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   const end = trimmedEnd(text, start, lineEnd) - 1;
   if (end <= start || text.charCodeAt(end) !== CLOSE_BRACE) return null;
 
+  // Most other JSON is spared being read.
+  if (!hasAt(text, JSON_RECORD_OPENING, start) && !text.slice(start, end).includes('msg"')) return null;
+
   const payload = createPayload('');
   const own: OwnMembers = { ts: null, caller: null, msg: null, v: null };
   let at = start;
@@ -45,9 +52,13 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
     const valueStart = skipSpaces(text, key.end + 1, end);
     const member = scanJsonValue(text, valueStart, end, payload);
     if (member === null) return null;
-    // `ts` is a number even when its fraction ends in 0.
-    const isBareTime = key.value === 'ts' && text.charCodeAt(valueStart) !== QUOTE && typeof member.value === 'string';
-    const kind = takeOwnMember(own, key.value, isBareTime && own.ts === null ? Number(member.value) : member.value);
+    // The logger's own numbers are numbers even when their fraction ends in 0.
+    const isBareWord = typeof member.value === 'string' && text.charCodeAt(valueStart) !== QUOTE;
+    const kind = takeOwnMember(
+      own,
+      key.value,
+      isBareWord && (key.value === 'ts' || key.value === 'v') ? Number(member.value) : member.value,
+    );
     if (kind === null) {
       addField(payload, key.value, member.value);
       marks?.push({ kind: 'key', start: keyStart, end: key.end });
@@ -58,7 +69,13 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
 
   if (at < end || own.ts === null || own.msg === null) return null;
   payload.message = own.msg;
-  return { epochMs: own.ts, source: own.caller ?? { file: '???', line: 1 }, verbosity: own.v, payload };
+  return {
+    epochMs: own.ts < MAX_TS_IN_SECONDS ? own.ts * 1000 : own.ts,
+    source: own.caller ?? { file: '???', line: 1 },
+    verbosity: own.v,
+    payload,
+    hasKlogMember: own.caller !== null || own.v !== null || Object.hasOwn(payload.fields, 'err'),
+  };
 }
 
 /** Returns the member's token kind if it is one of the logger's own. */
@@ -71,8 +88,8 @@ function takeOwnMember(own: OwnMembers, key: string, value: Json): Mark['kind'] 
     own.msg = value;
     return 'message';
   }
-  if (key === 'v' && own.v === null && typeof value === 'number') {
-    own.v = value;
+  if (key === 'v' && own.v === null && typeof value === 'number' && Number.isFinite(value)) {
+    own.v = value + 0;
     return 'severity';
   }
   const [, file, line] =

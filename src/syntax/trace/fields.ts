@@ -2,10 +2,6 @@ import { NO_FIELDS, setField } from '../../model/fields.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceFields } from '../../model/trace.js';
 import { COLON, DOT, isDigit, MINUS } from '../characters.js';
-import { readName } from '../names.js';
-
-/** Verbs, resources and addresses are short and recur; ids and URLs are neither. */
-const MAX_RECURRING_LENGTH = 26;
 
 /** Reads `key:value,key:value`. Go escapes nothing, so a value runs until a comma is followed by a plausible key. */
 export function scanTraceFields(text: string, start: number, end: number, marks: Marks): TraceFields {
@@ -23,9 +19,7 @@ export function scanTraceFields(text: string, start: number, end: number, marks:
       nextColon = findKeyColon(text, start + comma + 1, end) - start;
     }
     const valueEnd = comma < 0 ? list.length : comma;
-    const recurs = valueEnd > colon && valueEnd - colon <= MAX_RECURRING_LENGTH;
-    const value = recurs ? readName(text, start + colon + 1, start + valueEnd) : list.slice(colon + 1, valueEnd);
-    setField(fields, readName(text, start + keyStart, start + colon), value);
+    setField(fields, list.slice(keyStart, colon), list.slice(colon + 1, valueEnd));
     marks?.push(
       { kind: 'key', start: start + keyStart, end: start + colon },
       { kind: 'value', start: Math.min(end, start + colon + 1), end: start + valueEnd },

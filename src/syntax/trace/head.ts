@@ -37,7 +37,7 @@ export function scanTraceMarker(text: string, start: number, end: number): strin
 
 /** Reads the name from the left and the timing from the right, since the fields between them may hold anything. */
 export function scanTraceHead(text: string, start: number, end: number, marks: Marks): TraceHead | null {
-  const name = scanQuoted(text, start, end, true);
+  const name = scanQuoted(text, start, end);
   if (name === null || text.charCodeAt(end - 1) !== COLON || text.charCodeAt(end - 2) !== CLOSE_PAREN) return null;
   const lastOpening = openingBefore(text, name.end, end);
   const hasTotal = hasAt(text, TOTAL_OPENING, lastOpening);
@@ -56,6 +56,12 @@ export function scanTraceHead(text: string, start: number, end: number, marks: M
   marks?.push({ kind: 'value', start: dateOpening + ' ('.length, end: dateEnd - 1 });
   if (hasTotal) marks?.push({ kind: 'duration', start: totalStart, end: end - 2 });
   return { name: name.value, fields, start: started, totalMs, isNested: nestedStart !== null };
+}
+
+/** Whether a first line ends as it does from Kubernetes 1.19, when an END line always follows. */
+export function hasNestedTiming(text: string, start: number, end: number): boolean {
+  const dateOpening = openingBefore(text, start, end) - START_LENGTH;
+  return dateOpening >= start && readStart(text, dateOpening) !== null;
 }
 
 /** The index of the space before the last `(`, or `start`. */

@@ -2,7 +2,16 @@ import { scanDurationMs } from '../../model/duration.js';
 import { NO_FIELDS } from '../../model/fields.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceStep } from '../../model/trace.js';
-import { CLOSE_BRACKET, digitsStart, digitsValue, MINUS, OPEN_BRACKET, skipSpaces, SPACE } from '../characters.js';
+import {
+  CLOSE_BRACKET,
+  digitsStart,
+  digitsValue,
+  hasAt,
+  MINUS,
+  OPEN_BRACKET,
+  skipSpaces,
+  SPACE,
+} from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { findKeyColon, scanTraceFields } from './fields.js';
 
@@ -33,7 +42,7 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
   const isSpan = text.charCodeAt(start) === OPEN_BRACKET;
   if (!isSpan && !text.startsWith('---', start)) return null;
   const nameStart = start + (isSpan ? 1 : 3);
-  const name = scanQuoted(text, nameStart, end, true);
+  const name = scanQuoted(text, nameStart, end);
   if (name === null) return null;
 
   let timingEnd = end;
@@ -85,6 +94,11 @@ export function scanBracketedLine(text: string, lineStart: number, end: number, 
     { kind: 'duration', start: secondStart, end: secondEnd },
   );
   return { sinceStartMs, sincePreviousMs, textStart: Math.min(end, secondEnd + '] '.length) };
+}
+
+/** Whether a bracketed line, which ends at `end`, is the one that ends its block. */
+export function isEndLine(text: string, line: BracketedLine | null, end: number): boolean {
+  return line?.textStart === end - 'END'.length && hasAt(text, 'END', line.textStart);
 }
 
 /** Reads the unquoted text of a bracketed step. Its fields begin at the first ` key:` that no space follows. */

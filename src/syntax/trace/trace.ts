@@ -4,7 +4,7 @@ import type { TraceStep } from '../../model/trace.js';
 import { LF, SPACE, trimmedEnd } from '../characters.js';
 import { MAX_DEPTH } from '../json/value.js';
 import { ID_START, scanTraceHead, type TraceHead } from './head.js';
-import { readBracketedStep, scanBracketedLine, scanNestedLine, type TraceLine } from './line.js';
+import { isEndLine, readBracketedStep, scanBracketedLine, scanNestedLine, type TraceLine } from './line.js';
 
 /** A Trace block, before its start is dated. */
 export interface TraceBlock extends Diagnosed {
@@ -16,7 +16,6 @@ export interface TraceBlock extends Diagnosed {
   exactTotalMs: number | null;
 }
 
-const END_LINE = /(?:"[^\n]*" )?\[\d[^\] \n]*\] \[[^\] \n]+\] END/y;
 // Lines of the 2017 form have no marker, only their brackets, which a quoted name may precede.
 const UNMARKED_LINE = /[\n ](?="[^"\n]*" \[\d[^\] \n]{0,40}\] \[\d)|\n(?=\[\d)|(?<!") (?=\[\d[^\] \n]{0,40}\] \[\d)/g;
 
@@ -56,12 +55,6 @@ export function scanTrace(body: string, marker: string, isCollapsed: boolean, ma
     );
   }
   return block;
-}
-
-/** Whether the line, after its marker, is the END line. */
-export function isTraceEnd(text: string, start: number, end: number): boolean {
-  END_LINE.lastIndex = start;
-  return END_LINE.test(text) && END_LINE.lastIndex === end;
 }
 
 /** A line without the marker belongs to the one before it, because a value may hold newlines. */
@@ -106,7 +99,7 @@ function addNested(block: TraceBlock, openLists: TraceStep[][], { step, children
 
 function addBracketed(block: TraceBlock, body: string, start: number, end: number, marks: Marks): void {
   const line = scanBracketedLine(body, start, end, marks);
-  if (line !== null && line.textStart === end - 3 && body.startsWith('END', line.textStart)) {
+  if (line !== null && isEndLine(body, line, end)) {
     block.exactTotalMs = line.sinceStartMs;
   } else if (line !== null && !block.head.isNested) {
     block.steps.push(readBracketedStep(body, line, end, block.id !== null, marks));

@@ -1,5 +1,5 @@
-import { report, type Diagnosed } from '../model/diagnostic.js';
-import { findHeader } from '../syntax/header/header.js';
+import { report, type Diagnosed } from '../../model/diagnostic.js';
+import { findHeader } from '../../syntax/header/header.js';
 
 /** How each archive starts once it has been decoded as UTF-8, or as Latin-1. */
 const ARCHIVES: readonly (readonly [name: string, ...starts: string[]])[] = [

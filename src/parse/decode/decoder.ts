@@ -1,5 +1,5 @@
-import { describe } from '../support/arguments.js';
-import { createByteDecoder, decodeUtf8, type ByteDecoder } from '../support/unicode.js';
+import { describe } from '../../support/arguments.js';
+import { createByteDecoder, decodeUtf8, type ByteDecoder } from '../../support/unicode.js';
 
 /** A piece of a log: text, or bytes in UTF-8 or, after a byte order mark, UTF-16. */
 export type Chunk = string | Uint8Array;

@@ -1,0 +1,64 @@
+import type { KlogEntry } from '../model/entry.js';
+import { Decoder, type Chunk } from '../parse/decode/decoder.js';
+import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
+import { createPushParser, parseWhole, type Feeder } from '../parse/parser.js';
+import type { Pipeline } from '../parse/pipeline.js';
+import { Splitter } from '../parse/split/splitter.js';
+
+/** A parser that is fed by hand. Its functions need no `this`. */
+export interface KlogParser {
+  /** Returns the entries that this chunk completed. */
+  readonly push: (chunk: Chunk) => KlogEntry[];
+  /** For live tails: returns the entries that only wait to see whether another line continues them. */
+  readonly flush: () => KlogEntry[];
+  /** Returns everything still held. A later `push` throws. */
+  readonly end: () => KlogEntry[];
+}
+
+/**
+ * Parses a whole log into entries, ordered by where they start. Bad input never throws and
+ * nothing is dropped: each character is in exactly one entry's `raw`, so unless writers
+ * interleave, joining every `raw` gives back the decoded input. Bytes are UTF-8, or UTF-16
+ * after a byte order mark, which stays in `raw`.
+ *
+ * @example
+ * ```ts
+ * const [entry] = parseKlog('E0412 10:00:00.000100       1 mount.go:54] "Mount failed" tries=3\n');
+ * console.log(entry?.severity, entry?.message, entry?.fields); // error Mount failed { tries: 3 }
+ * ```
+ *
+ * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ */
+export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
+  return parseWhole(openChunkFeeder, [input], toSettings(options));
+}
+
+/**
+ * The push parser behind {@link parseKlog} and {@link parseKlogStream}. Unless `flush` is called, it gives
+ * `parseKlog`'s entries however the input is cut, except that entries before their writer's first
+ * evidence of its year or zone are dated from the options alone.
+ *
+ * @example
+ * ```ts
+ * const parser = createParser({ year: 2026 });
+ * parser.push('I0412 10:00:00.000100       1 ma');
+ * console.log(parser.push('in.go:3] "Up"\n')[0]?.message); // Up
+ * console.log(parser.end()); // []
+ * ```
+ */
+export function createParser(options?: ParseOptions): KlogParser {
+  return createPushParser(openChunkFeeder, toSettings(options));
+}
+
+function openChunkFeeder({ lines, root }: Pipeline, settings: Settings): Feeder<Chunk> {
+  const decoder = new Decoder();
+  const splitter = new Splitter(lines, settings, root);
+  return {
+    push(chunk) {
+      splitter.push(decoder.decode(chunk), false);
+    },
+    end() {
+      splitter.push(decoder.end(), true);
+    },
+  };
+}

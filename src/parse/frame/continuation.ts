@@ -1,0 +1,107 @@
+import { hasAt, TAB, trimmedEnd } from '../../syntax/characters.js';
+import { blockCloserLength, isBlockLine } from '../../syntax/fields/block.js';
+import { scanPayload } from '../../syntax/fields/call.js';
+import { DISCARD, type Payload } from '../../syntax/fields/payload.js';
+import { scanPairsAfterBlock } from '../../syntax/fields/structured.js';
+import { bracketBalance } from '../../syntax/fields/unquoted.js';
+import { findForeignSign } from '../../syntax/foreign.js';
+import { hasNestedTiming } from '../../syntax/trace/head.js';
+import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
+import { msBetweenStamps } from '../../time/stamp.js';
+import type { RecordDraft } from '../shared/draft.js';
+import { contentOf, type Line } from '../shared/line.js';
+import type { Expectation, Writer } from '../shared/writers.js';
+
+/** klog writes a record in one call, so its collector stamps the lines within milliseconds. */
+const MAX_STAMP_GAP_MS = 2000;
+const RULE_OF_DASHES = /^\s*-{20,}\s*$/;
+
+/** What could continue the writer's open record. */
+export function expectationOf(draft: RecordDraft): Expectation {
+  const { writer } = draft.first;
+  if (writer.expects === 'unread') readFirstLine(draft, writer);
+  return writer.expects;
+}
+
+function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft, writer: Writer): void {
+  const { text, end } = first;
+  const start = header.bodyStart;
+  if (traceMarker !== null) {
+    // A collapsed block is all on this line.
+    writer.expects = isCollapsed && hasAt(text, '] END', trimmedEnd(text, start, end) - 5) ? 'nothing' : 'trace';
+    return;
+  }
+  const payload = scanPayload(text, start, end, isCollapsed, DISCARD);
+  if (payload !== null) expectRestOf(payload, first, start, writer);
+  else writer.expects = announcesMore(text.slice(start, end).trimEnd()) ? 'quoted-text' : 'unlikely-text';
+}
+
+function announcesMore(message: string): boolean {
+  const hasOpenQuote = message.replaceAll('\\"', '').split('"').length % 2 === 0;
+  return message === '' || message.endsWith(':') || hasOpenQuote || bracketBalance(message, 0, message.length) > 0;
+}
+
+/** After a line of pairs, only what they left open can continue the record. */
+function expectRestOf(pairs: Payload | null, { text, end }: Line, start: number, writer: Writer): void {
+  writer.expects = pairs?.unclosed ?? 'nothing';
+  if (writer.expects === 'bracket') writer.openBrackets = Math.max(1, bracketBalance(text, start, end));
+}
+
+/** Whether the line is one of the record's Trace lines or block lines. */
+export function provablyContinues(draft: RecordDraft, { text, start, end }: Line): boolean {
+  const expects = expectationOf(draft);
+  const { traceMarker } = draft;
+  if (expects === 'block' || expects === 'tabbed-block') {
+    return isBlockLine(text, start, end) || blockCloserLength(text, start, end) > (expects === 'block' ? 0 : 1);
+  }
+  if (expects !== 'trace' || traceMarker === null) return false;
+  if (traceMarker === '') return scanBracketedLine(text, start, end, null) !== null;
+  return start + traceMarker.length <= end && hasAt(text, traceMarker, start);
+}
+
+/** Whether a line that proves nothing is taken for more of the record's text. How the text ends decides which signs count. */
+export function probablyContinues(draft: RecordDraft, line: Line): boolean {
+  const expects = expectationOf(draft);
+  if (expects === 'tabbed-block' || (isPrintf(expects) && isStampedLater(draft, line))) return false;
+  if (expects === 'ruled-text') return true;
+  const content = contentOf(line);
+  const mayBeComplete = expects === 'unlikely-text' || (expects === 'trace' && !isProvablyUnfinished(draft));
+  return mayBeComplete ? findForeignSign(content.trimStart()) === null : findForeignSign(content)?.isStrong !== true;
+}
+
+export function isPrintf(expects: Expectation): boolean {
+  return expects === 'unlikely-text' || expects === 'quoted-text' || expects === 'ruled-text';
+}
+
+function isStampedLater({ first, lines }: RecordDraft, { stamp }: Line): boolean {
+  const previous = (lines?.last ?? first).stamp;
+  return previous !== null && stamp !== null && Math.abs(msBetweenStamps(previous, stamp) ?? 0) >= MAX_STAMP_GAP_MS;
+}
+
+/** Updates what could continue the record, now that it has taken this line. */
+export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, line: Line): void {
+  const { text, start, end } = line;
+  const { expects } = writer;
+  if (expects === 'trace') {
+    const markerEnd = start + (traceMarker?.length ?? 0);
+    const textEnd = trimmedEnd(text, markerEnd, end);
+    if (isEndLine(text, scanBracketedLine(text, markerEnd, textEnd, null), textEnd)) writer.expects = 'nothing';
+  } else if (isPrintf(expects)) {
+    writer.expects = RULE_OF_DASHES.test(contentOf(line)) === (expects === 'ruled-text') ? 'quoted-text' : 'ruled-text';
+  } else if (expects === 'bracket') {
+    writer.openBrackets += bracketBalance(text, start, end);
+    if (writer.openBrackets <= 0) writer.expects = 'nothing';
+  } else {
+    const pairsStart = start + blockCloserLength(text, start, end);
+    if (pairsStart > start) expectRestOf(scanPairsAfterBlock(text, pairsStart, end), line, start, writer);
+    else if (text.charCodeAt(start) === TAB) writer.expects = 'tabbed-block';
+  }
+}
+
+/** Whether Go always writes more of this record: the end of its block, or the END line of a nested Trace. */
+export function isProvablyUnfinished(draft: RecordDraft): boolean {
+  const expects = expectationOf(draft);
+  if (expects !== 'trace') return expects === 'block' || expects === 'tabbed-block';
+  const { first, header, traceMarker } = draft;
+  return hasNestedTiming(first.text, header.bodyStart + (traceMarker?.length ?? 0), first.end);
+}

@@ -1,0 +1,170 @@
+import { SPACE, TAB, trimmedEnd } from '../../syntax/characters.js';
+import { isBlockLine } from '../../syntax/fields/block.js';
+import type { Header } from '../../syntax/header/header.js';
+import { scanJsonRecord, type JsonRecord } from '../../syntax/json/record.js';
+import { scanTraceMarker } from '../../syntax/trace/head.js';
+import type { Settings } from '../options.js';
+import type { RecordDraft } from '../shared/draft.js';
+import type { ContentSink, Line } from '../shared/line.js';
+import type { DraftQueue, Slot } from '../shared/queue.js';
+import type { Writer } from '../shared/writers.js';
+import { isPrintf, probablyContinues, provablyContinues } from './continuation.js';
+import { headerOf } from './header-of.js';
+import { OpenRecords } from './open-records.js';
+import { toTextDraft } from './text-draft.js';
+
+/** Decides which lines make up each entry. */
+export class Framer implements ContentSink {
+  private readonly records: OpenRecords;
+  private latest: Slot<RecordDraft> | null = null;
+  /** The current line as it was before envelopes that are only a guess came off, if that writer has an open record. */
+  private unguessed: Line | null = null;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly queue: DraftQueue,
+  ) {
+    this.records = new OpenRecords(settings, queue);
+  }
+
+  offer(line: Line): boolean {
+    if (line.format?.trust !== 'guess') this.unguessed = null;
+    const header = headerOf(line);
+    if (header !== null) {
+      this.addRecord(line, header);
+      return true;
+    }
+    const json = scanJsonRecord(line.text, line.start, line.end, null);
+    // Any other may yet turn out to be a collector's row.
+    if (json?.hasKlogMember === true) {
+      this.addJsonRecord(line, json);
+      return true;
+    }
+    return this.offerLaterLine(line);
+  }
+
+  add(offered: Line): void {
+    const json = scanJsonRecord(offered.text, offered.start, offered.end, null);
+    if (json !== null) {
+      this.addJsonRecord(offered, json);
+      return;
+    }
+    const line = this.chooseReading(offered);
+    const open = this.records.of(line.writer);
+    if (open !== null && isBlank(line)) this.records.holdBlank(toTextDraft(line));
+    else if (open === null || !this.addIfLikely(open, line)) this.addStray(line);
+  }
+
+  addExcess(line: Line): void {
+    this.addText(line);
+  }
+
+  /** An indented line is judged as it stands, so that a header or an envelope that it quotes stays text. */
+  private offerLaterLine(line: Line): boolean {
+    const open = this.records.of(line.writer);
+    if (open === null) {
+      const isRestOfRecord = line.writer.isInCutRecord && isIndented(line);
+      if (isRestOfRecord) this.addText(line);
+      return isRestOfRecord;
+    }
+    if (provablyContinues(open.draft, line)) {
+      this.extend(open, line);
+      return true;
+    }
+    if (isIndented(line) && !isBlank(line)) return this.addIfLikely(open, line);
+    this.unguessed ??= line;
+    return false;
+  }
+
+  /** What looks like colour, a time or a prefix may be the text of a message that is quoting something. */
+  private chooseReading(line: Line): Line {
+    const { unguessed } = this;
+    const outer = unguessed?.writer.open?.draft.first;
+    if (unguessed === null || outer === undefined) return line;
+    if (outer.writer === line.writer) return outer.envelope?.formats.includes('color') === true ? line : unguessed;
+    if (outer.writer.expects === 'quoted-text' || outer.writer.expects === 'ruled-text') return unguessed;
+    this.closeIfPrintf(outer.writer);
+    return line;
+  }
+
+  private addRecord(line: Line, header: Header): void {
+    const { collapsed } = this.settings;
+    const draft: RecordDraft = {
+      kind: 'record',
+      first: line,
+      header,
+      traceMarker: scanTraceMarker(line.text, header.bodyStart, line.end),
+      isCollapsed: collapsed === 'auto' ? header.caller.padding !== 'kept' : collapsed,
+      lines: null,
+      limit: 'none',
+    };
+    this.closeEarlier(line);
+    if (line.ending === 'limit') line.writer.isInCutRecord = true;
+    if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
+    else this.latest = this.records.open(draft);
+  }
+
+  private addJsonRecord(line: Line, json: JsonRecord): void {
+    this.closeEarlier(line);
+    this.queue.add({ kind: 'json', first: line, json }, this.records);
+  }
+
+  /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
+  private closeEarlier({ writer, format }: Line): void {
+    this.records.close(writer);
+    writer.isInCutRecord = writer.isPanicking = false;
+    if (this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);
+    const latest = this.latest?.draft.first;
+    if (latest?.format?.trust === 'guess' && format?.trust !== 'guess' && latest.writer.outerId === writer.id) {
+      this.closeIfPrintf(latest.writer);
+    }
+  }
+
+  private closeIfPrintf(writer: Writer): void {
+    if (this.records.of(writer) !== null && isPrintf(writer.expects)) this.records.close(writer);
+  }
+
+  /** Takes a line that seems to continue the record, or else closes the record. */
+  private addIfLikely(open: Slot<RecordDraft>, line: Line): boolean {
+    if (!probablyContinues(open.draft, line)) {
+      this.records.close(line.writer);
+      return false;
+    }
+    if (this.settings.isStrict) {
+      this.records.cut(line.writer);
+      this.addText(line);
+    } else {
+      this.extend(open, line);
+    }
+    return true;
+  }
+
+  /** Some tools put their prefix before a record's first line alone, but a Trace line's id proves where it belongs. */
+  private addStray(line: Line): void {
+    const { latest } = this;
+    const isItsTraceLine =
+      latest?.isHeld === true &&
+      this.queue.tookPreviousLine(latest) &&
+      Boolean(latest.draft.traceMarker) &&
+      provablyContinues(latest.draft, line);
+    if (isItsTraceLine) this.extend(latest, line);
+    else this.addText(line);
+  }
+
+  private extend(open: Slot<RecordDraft>, line: Line): void {
+    if (!this.records.extend(open, line)) this.addText(line);
+  }
+
+  private addText(line: Line): void {
+    this.queue.add(toTextDraft(line), this.records);
+  }
+}
+
+function isBlank({ text, start, end }: Line): boolean {
+  return trimmedEnd(text, start, end) === start;
+}
+
+function isIndented({ text, start, end }: Line): boolean {
+  const first = text.charCodeAt(start);
+  return start < end && (first === SPACE || first === TAB || isBlockLine(text, start, end));
+}

@@ -1,0 +1,24 @@
+import { skipColors } from '../../envelope/color.js';
+import { ESCAPE, SPACE } from '../../syntax/characters.js';
+import { scanHeader, type Header } from '../../syntax/header/header.js';
+import type { Line } from '../shared/line.js';
+
+const RESET_COLOR = /^.\[0?m/;
+
+/** The header that the line's content starts with. */
+export function headerOf(line: Line): Header | null {
+  const { text, start, end } = line;
+  const header =
+    line.header?.start === start && line.header.bodyStart <= end ? line.header : scanHeader(text, start, end);
+  const meetsColor = header !== null && header.bodyStart < end && text.charCodeAt(header.bodyStart) === ESCAPE;
+  return meetsColor ? { ...header, bodyStart: afterClosingColor(line, header.bodyStart) } : header;
+}
+
+/** A highlighter that colours the header alone resets the colour just before or after the header's last space. */
+function afterClosingColor({ text, end, format }: Line, at: number): number {
+  if (text.charCodeAt(at - 1) === SPACE) {
+    return at + (format?.name === 'color' ? (RESET_COLOR.exec(text.slice(at, end))?.[0].length ?? 0) : 0);
+  }
+  const colorsEnd = skipColors(text, at);
+  return Math.min(end, text.charCodeAt(colorsEnd) === SPACE ? colorsEnd + 1 : colorsEnd);
+}

@@ -1,0 +1,23 @@
+import { Framer } from './frame/framer.js';
+import type { Settings } from './options.js';
+import type { DraftSink } from './shared/draft.js';
+import type { LineSink } from './shared/line.js';
+import { DraftQueue } from './shared/queue.js';
+import { Writers, type Writer } from './shared/writers.js';
+import { Unwrapper } from './unwrap/unwrapper.js';
+
+/** The stages between a splitter and whatever takes the drafts. */
+export interface Pipeline {
+  /** Where a splitter sends its lines, and whose they are until an envelope says otherwise. */
+  readonly lines: LineSink;
+  readonly root: Writer;
+  readonly queue: Pick<DraftQueue, 'pause' | 'flush' | 'end'>;
+}
+
+/** Lines are unwrapped, then framed, and leave the queue in order as drafts. */
+export function createPipeline(settings: Settings, drafts: DraftSink): Pipeline {
+  const writers = new Writers();
+  const queue = new DraftQueue(drafts, settings.maxEntryLength);
+  const lines = new Unwrapper(new Framer(settings, queue), settings, writers, queue);
+  return { lines, root: writers.root, queue };
+}

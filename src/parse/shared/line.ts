@@ -1,0 +1,118 @@
+import type { Decoded, Layer, Wrapping } from '../../envelope/layer.js';
+import type { Envelope } from '../../model/envelope.js';
+import type { Header } from '../../syntax/header/header.js';
+import type { Slot } from './queue.js';
+import type { Writer } from './writers.js';
+
+/**
+ * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,
+ * and `'none'` is the end of the input.
+ */
+export type Ending = 'lf' | 'crlf' | 'space' | 'limit' | 'none';
+
+/** What the stages hand on, up to the framer. Each envelope that comes off gives a line with a narrower content. */
+export interface Line {
+  raw: string;
+  offset: number;
+  lineNumber: number;
+  ending: Ending;
+  /** The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice. */
+  text: string;
+  start: number;
+  end: number;
+  /** `text` starts at `textOffset` in its origin. */
+  origin: Origin;
+  textOffset: number;
+  /** A header in `text` that the splitter has already had to read. */
+  header: Header | null;
+  writer: Writer;
+  envelope: Envelope | null;
+  /** The innermost envelope that has come off. */
+  format: Wrapping['format'] | null;
+  /** The collector's time, in the spelling that tells most. */
+  stamp: string | null;
+  /** The place in the queue that the line's first part took, if its collector cut it. */
+  slot: Slot | null;
+}
+
+/** Where a line's text was taken from, so that a position in it can be traced back to the input. */
+export type Origin =
+  | { readonly kind: 'input' }
+  | { readonly kind: 'decoded'; readonly outer: Line; readonly positions: Decoded['positions'] }
+  | { readonly kind: 'joined'; readonly parts: readonly Line[] };
+
+export const INPUT: Origin = { kind: 'input' };
+
+/** What a caller knew about a line that it had cut itself: an envelope that is not in the text. */
+export interface GivenWrapping {
+  readonly format: Wrapping['format'];
+  readonly layer: Omit<Layer, 'content'>;
+}
+
+/** The stage after the splitter. */
+export interface LineSink {
+  accept(line: Line, given: GivenWrapping | null): void;
+}
+
+/** The stage after unwrapping. */
+export interface ContentSink {
+  /** Takes the line if its content is klog as it stands, so that no more envelopes should come off. */
+  offer(line: Line): boolean;
+  /** Takes a line that was offered in vain and has no envelope left. */
+  add(line: Line): void;
+  /** Takes what is left of a line that a limit cut. It is text, whatever it looks like. */
+  addExcess(line: Line): void;
+}
+
+export function contentOf(line: Line): string {
+  return line.text.slice(line.start, line.end);
+}
+
+/** Spelled out, since a spread gives objects of another shape, which slows every stage. */
+export function copyLine(line: Line): Line {
+  return {
+    raw: line.raw,
+    offset: line.offset,
+    lineNumber: line.lineNumber,
+    ending: line.ending,
+    text: line.text,
+    start: line.start,
+    end: line.end,
+    origin: line.origin,
+    textOffset: line.textOffset,
+    header: line.header,
+    writer: line.writer,
+    envelope: line.envelope,
+    format: line.format,
+    stamp: line.stamp,
+    slot: line.slot,
+  };
+}
+
+/** A copy of the line whose content is all of another text. */
+export function withText(line: Line, text: string, origin: Origin, textOffset: number): Line {
+  const copy = copyLine(line);
+  copy.text = text;
+  copy.start = 0;
+  copy.end = text.length;
+  copy.origin = origin;
+  copy.textOffset = textOffset;
+  copy.header = null;
+  return copy;
+}
+
+/**
+ * Takes the first of two lines off the front of one, and leaves the second. The content of the first ends at `end`,
+ * and the second starts at `nextStart` of the text and `nextOffset` of the input.
+ */
+export function takeFront(line: Line, end: number, ending: Ending, nextStart: number, nextOffset: number): Line {
+  const front = copyLine(line);
+  front.raw = line.raw.slice(0, nextOffset - line.offset);
+  front.end = end;
+  front.ending = ending;
+  line.raw = line.raw.slice(front.raw.length);
+  line.offset = nextOffset;
+  line.start = nextStart;
+  line.slot = null;
+  return front;
+}

@@ -1,0 +1,120 @@
+import { detachString } from '../../support/detach.js';
+import { createWriterClock, type WriterClock } from '../../time/writer-clock.js';
+import type { PartialDraft, RecordDraft, TextDraft } from './draft.js';
+import type { Slot } from './queue.js';
+
+/**
+ * What could continue an open record. Its first line stays `'unread'` until the answer is needed, which it seldom is:
+ * most records are followed by a header.
+ */
+export type Expectation =
+  | 'unread'
+  | 'nothing'
+  /** The message is one line, and looks complete. */
+  | 'unlikely-text'
+  /** It announces more, or already spans lines. */
+  | 'quoted-text'
+  /** It has a rule of dashes that no second one has answered. */
+  | 'ruled-text'
+  | 'trace'
+  /** A `key=<` block, before and after a line has shown that its tabs are intact. */
+  | 'block'
+  | 'tabbed-block'
+  | 'bracket';
+
+/** Enough of a learnt prefix to tell quickly that a line lacks it. */
+export interface PrefixOutline {
+  readonly length: number;
+  readonly lastCharacter: string;
+  readonly hasClock: boolean;
+}
+
+/** Whoever sends lines through one stack of envelopes. Each stage keeps here what it knows of them, and reads only that. */
+export class Writer {
+  // The table of writers
+  lastInner: Writer | null = null;
+  lastUse = 0;
+
+  // Unwrap
+  partial: Slot<PartialDraft> | null = null;
+  /** A limit cut its partial line, and parts of that are still to come. */
+  isInCutLine = false;
+  /** A header has shown that its lines were copied from a web page. */
+  hasNoBreakSpaces = false;
+  hasSentKlog = false;
+  /** Longest first. Each of these prefixes is a writer inside this one. */
+  prefixes: readonly PrefixOutline[] = [];
+  /** Indentation, `> ` or the like, which holds only until a line lacks it. */
+  decoration = '';
+
+  // Frame
+  open: Slot<RecordDraft> | null = null;
+  expects: Expectation = 'nothing';
+  openBrackets = 0;
+  /** Blank lines since the open record's last. They are entries of their own unless another line continues it. */
+  blanks: Slot<TextDraft>[] = [];
+  /** Its latest record was closed early, and lines of that may still come. */
+  isInCutRecord = false;
+  isPanicking = false;
+
+  // Build
+  readonly clock: WriterClock = createWriterClock();
+  /** How its collector's time has gone from entry to entry. It is watched only until it rises. */
+  readonly trend = { lastStamp: '', falls: 0, hasRisen: false };
+
+  constructor(
+    readonly id: number,
+    readonly outerId: number,
+    /** What its innermost envelope calls it. */
+    readonly name: string,
+  ) {}
+}
+
+/** Past this many, the half that has been silent for longest is forgotten. */
+const MAX_WRITERS = 10_000;
+const MAX_NAME_LENGTH = 1024;
+
+/** The writers of one input. */
+export class Writers {
+  /** Who wrote a line from which no envelope has come off. */
+  readonly root = new Writer(0, -1, '');
+  private byKey = new Map<string, Writer>();
+  private count = 0;
+  private useCount = 0;
+
+  /** The writer that an envelope names on a line of the outer one, if it is known. */
+  find(outer: Writer, name: string): Writer | undefined {
+    if (name === '') return outer;
+    // Lines mostly come from the same writer as the one before, which is spared the map.
+    const inner = outer.lastInner?.name === name ? outer.lastInner : this.byKey.get(keyOf(outer, name));
+    if (inner !== undefined) this.use(outer, inner);
+    return inner;
+  }
+
+  get(outer: Writer, name: string): Writer {
+    return this.find(outer, name) ?? this.create(outer, name);
+  }
+
+  private create(outer: Writer, name: string): Writer {
+    if (this.byKey.size === MAX_WRITERS) this.forgetSilentHalf();
+    const inner = new Writer(++this.count, outer.id, detachString(name.slice(0, MAX_NAME_LENGTH)));
+    this.byKey.set(keyOf(outer, inner.name), inner);
+    this.use(outer, inner);
+    return inner;
+  }
+
+  private use(outer: Writer, inner: Writer): void {
+    outer.lastInner = inner;
+    inner.lastUse = ++this.useCount;
+  }
+
+  private forgetSilentHalf(): void {
+    const latestFirst = [...this.byKey].sort(([, a], [, b]) => b.lastUse - a.lastUse);
+    for (const [, writer] of latestFirst) writer.lastInner = null;
+    this.byKey = new Map(latestFirst.slice(0, MAX_WRITERS / 2));
+  }
+}
+
+function keyOf({ id }: Writer, name: string): string {
+  return `${id} ${name.slice(0, MAX_NAME_LENGTH)}`;
+}

@@ -1,0 +1,44 @@
+import { findKlog } from '../../../envelope/find-klog.js';
+import { SPACE } from '../../../syntax/characters.js';
+import { findHeader } from '../../../syntax/header/header.js';
+import { contentOf, takeFront, type Line, type LineSink } from '../../shared/line.js';
+
+/**
+ * What to step over (an escape, a quote, either end of a `key=<` block), or the space before a line of zap or logrus,
+ * which shows by a time and a level of its own.
+ */
+const LANDMARK =
+  /\\.|"|=< | > | (?=\{"level":"\w+","(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|time="[^"]{1,40}" level=\w)/g;
+
+/** Emits what lies between two cuts of a collapsed line: a record, and any lines that had stood around it. */
+export function emitCollapsedPart(part: Line, isFirst: boolean, next: LineSink): void {
+  // Collapsing turns the last newline into a space too.
+  if (part.ending !== 'space' && part.end > part.start && part.text.charCodeAt(part.end - 1) === SPACE) part.end--;
+  if (isFirst) emitTitle(part, next);
+  if (part.raw.includes('level')) emitUpToLastForeignLine(part, next);
+  next.accept(part, null);
+}
+
+/** What precedes the first header was a line of its own, unless it is an envelope. */
+function emitTitle(part: Line, next: LineSink): void {
+  const content = contentOf(part);
+  const titleLength = findKlog(content) === 'record' ? 0 : findHeader(content);
+  if (titleLength > 0) emitUpTo(part, part.start + titleLength, next);
+}
+
+function emitUpToLastForeignLine(part: Line, next: LineSink): void {
+  const { start } = part;
+  let isInString = false;
+  let isInBlock = false;
+  for (const { 0: landmark, index } of contentOf(part).matchAll(LANDMARK)) {
+    if (landmark === '"') isInString = !isInString && !isInBlock;
+    else if (isInString) continue;
+    else if (landmark.length === 3) isInBlock = landmark === '=< ';
+    else if (landmark === ' ' && !isInBlock) emitUpTo(part, start + index + 1, next);
+  }
+}
+
+function emitUpTo(part: Line, nextStart: number, next: LineSink): void {
+  const end = part.text.charCodeAt(nextStart - 1) === SPACE ? nextStart - 1 : nextStart;
+  next.accept(takeFront(part, end, 'space', nextStart, part.textOffset + nextStart), null);
+}

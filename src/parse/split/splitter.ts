@@ -1,0 +1,145 @@
+import { CR } from '../../syntax/characters.js';
+import { MAX_HEADER_LENGTH, type Header } from '../../syntax/header/header.js';
+import type { Settings } from '../options.js';
+import { INPUT, type Ending, type Line, type LineSink } from '../shared/line.js';
+import type { Writer } from '../shared/writers.js';
+import { CollapsedCutter, LENGTH_TO_JUDGE } from './collapsed/cutter.js';
+import { emitCollapsedPart } from './collapsed/part.js';
+
+/** An unfinished line is copied in front of the next chunk until it is this long; then it is set aside. */
+const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
+
+/** Cuts text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
+export class Splitter {
+  private readonly cutter: CollapsedCutter;
+  /** The unfinished line is `held + tail`. Only `tail` is searched again, which keeps long lines linear. */
+  private held = '';
+  private tail = '';
+  private offset = 0;
+  private lineNumber = 1;
+  private lineOffset = 0;
+  /** Whether the start of the current line has been looked at. */
+  private isStarted = false;
+
+  constructor(
+    private readonly next: LineSink,
+    private readonly settings: Settings,
+    private readonly writer: Writer,
+  ) {
+    this.cutter = new CollapsedCutter(settings);
+  }
+
+  /** `isLast` says that the text ends a line, with or without a newline. */
+  push(chunk: string, isLast: boolean): void {
+    // Unlike `+`, `join` gives a flat string, which is faster to scan.
+    const text = this.tail === '' ? chunk : [this.tail, chunk].join('');
+    let start = 0;
+    for (let lf = text.indexOf('\n', this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
+      const end = withoutCr(text, start, lf);
+      this.finishLine(text, start, end, lf + 1, end < lf ? 'crlf' : 'lf');
+      start = lf + 1;
+    }
+    const end = withoutCr(text, start, text.length);
+    if (!isLast) {
+      const canJudge = this.isStarted || end - start >= LENGTH_TO_JUDGE;
+      this.keep(text, canJudge ? this.emitParts(text, start, end, text.length, false) : start);
+    } else {
+      if (start < text.length) this.finishLine(text, start, end, text.length, 'none');
+      this.keep(text, text.length);
+    }
+  }
+
+  private finishLine(text: string, start: number, end: number, rawEnd: number, ending: Ending): void {
+    const isOnePart =
+      !this.isStarted && rawEnd - start <= this.settings.maxEntryLength && this.cutter.isIntact(text, start, end);
+    if (isOnePart) {
+      this.next.accept(this.takeLine(text, start, end, rawEnd, ending, null), null);
+    } else {
+      const lastStart = this.emitParts(text, start, end, rawEnd, true);
+      const last = this.takeLine(text, lastStart, end, rawEnd, ending, this.cutter.header);
+      if (this.cutter.hasLostNewlines(ending)) emitCollapsedPart(last, last.offset === this.lineOffset, this.next);
+      else this.next.accept(last, null);
+      this.isStarted = false;
+    }
+    this.lineNumber++;
+  }
+
+  /** Emits the parts of a line that end before the line does, and returns where its last part starts. */
+  private emitParts(text: string, lineStart: number, end: number, rawEnd: number, isWhole: boolean): number {
+    const { cutter } = this;
+    if (!this.isStarted) {
+      this.isStarted = true;
+      this.lineOffset = this.offset;
+      cutter.startLine(text, lineStart, end);
+    }
+    for (let start = lineStart; ;) {
+      const { header } = cutter;
+      const cut = cutter.nextCut(this.held, text, end, isWhole);
+      const certainEnd = cut >= 0 ? cut : isWhole ? rawEnd : Math.min(end, cutter.searchedTo);
+      while (this.held.length + certainEnd - start > this.settings.maxEntryLength) {
+        start = this.emitOverlong(text, start, end);
+      }
+      if (cut < 0) return start;
+      const part = this.takeLine(text, start, cut - 1, cut, 'space', header);
+      emitCollapsedPart(part, part.offset === this.lineOffset, this.next);
+      start = cut;
+    }
+  }
+
+  private emitOverlong(text: string, start: number, end: number): number {
+    let limit = start + this.settings.maxEntryLength - this.held.length;
+    const splitsSurrogatePair = (text.charCodeAt(limit) & 0xfc00) === 0xdc00;
+    if (splitsSurrogatePair && this.settings.maxEntryLength > 1) limit--;
+    // A text of its own, so that no scanner sees past the limit, where another chunking would have nothing.
+    const own = text.slice(start, limit);
+    this.next.accept(this.takeLine(own, 0, Math.min(limit, end) - start, own.length, 'limit', null), null);
+    return limit;
+  }
+
+  private keep(text: string, start: number): void {
+    // One character before the search position stays, to show whether a space precedes a header.
+    const searchedTo = Math.min(this.cutter.searchedTo, text.length - 1) - 1;
+    const tailStart = text.length - start > MAX_TAIL_LENGTH ? Math.max(start, searchedTo) : start;
+    this.held += text.slice(start, tailStart);
+    this.tail = text.slice(tailStart);
+    this.cutter.rebase(tailStart);
+  }
+
+  private takeLine(
+    text: string,
+    start: number,
+    end: number,
+    rawEnd: number,
+    ending: Ending,
+    header: Header | null,
+  ): Line {
+    if (this.held !== '') {
+      const whole = this.held + text.slice(start, rawEnd);
+      this.held = '';
+      return this.takeLine(whole, 0, whole.length - (rawEnd - Math.max(start, end)), whole.length, ending, null);
+    }
+    const { offset, lineNumber, writer } = this;
+    this.offset += rawEnd - start;
+    return {
+      raw: text.slice(start, rawEnd),
+      offset,
+      lineNumber,
+      ending,
+      text,
+      start,
+      end: Math.max(start, end),
+      origin: INPUT,
+      textOffset: offset - start,
+      header,
+      writer,
+      envelope: null,
+      format: null,
+      stamp: null,
+      slot: null,
+    };
+  }
+}
+
+function withoutCr(text: string, start: number, end: number): number {
+  return end > start && text.charCodeAt(end - 1) === CR ? end - 1 : end;
+}

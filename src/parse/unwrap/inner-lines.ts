@@ -1,0 +1,81 @@
+import type { Wrapping } from '../../envelope/layer.js';
+import type { Envelope } from '../../model/envelope.js';
+import { CR, LF } from '../../syntax/characters.js';
+import { stampRank } from '../../time/stamp.js';
+import { copyLine, takeFront, withText, type GivenWrapping, type Line } from '../shared/line.js';
+import type { Writer } from '../shared/writers.js';
+
+const NO_LINES: readonly Line[] = [];
+
+/** The line inside an envelope that was read off the outer one's content. */
+export function innerLine(outer: Line, wrapping: Wrapping, writer: Writer): Line {
+  const { content } = wrapping.layer;
+  let line: Line;
+  if ('text' in content) {
+    let positions: readonly number[] | undefined;
+    line = withText(
+      outer,
+      content.text,
+      { kind: 'decoded', outer, positions: () => (positions ??= content.positions()) },
+      0,
+    );
+  } else {
+    line = copyLine(outer);
+    line.start = outer.start + content.start;
+    line.end = outer.start + content.end;
+  }
+  wrapLine(line, wrapping, writer);
+  return line;
+}
+
+/** Adds what an envelope says to the line. An inner one is nearer to the writer, so it wins, unless its time tells less. */
+export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: Writer): void {
+  const outer = line.envelope;
+  const { facts } = layer;
+  const stamp = layer.stamp ?? facts.time ?? null;
+  const hasBetterTime = line.stamp === null || (stamp !== null && stampRank(stamp) >= stampRank(line.stamp));
+  // A prefix may be read in several steps, and is still one.
+  const extendsPrefix = format.name === 'prefix' && line.format?.name === 'prefix';
+  const isRepeated = extendsPrefix || (format.name === 'color' && outer?.formats.includes('color') === true);
+  const envelope: Envelope = {
+    formats: outer === null ? [format.name] : isRepeated ? outer.formats : [...outer.formats, format.name],
+    time: (hasBetterTime ? facts.time : outer?.time) ?? null,
+    stream: facts.stream ?? outer?.stream ?? null,
+    namespace: facts.namespace ?? outer?.namespace ?? null,
+    pod: facts.pod ?? outer?.pod ?? null,
+    container: facts.container ?? outer?.container ?? null,
+    host: facts.host ?? outer?.host ?? null,
+    program: facts.program ?? outer?.program ?? null,
+    writer: facts.writer ?? outer?.writer ?? null,
+    prefix: extendsPrefix ? `${outer?.prefix ?? ''}${facts.prefix ?? ''}` : (facts.prefix ?? outer?.prefix ?? null),
+  };
+  line.envelope = envelope;
+  line.format = format;
+  line.writer = writer;
+  if (hasBetterTime) line.stamp = stamp;
+}
+
+/** Takes all lines but the last off the front of decoded text, and its line end off the last. */
+export function linesOfDecoded(line: Line, isPartial: boolean): readonly Line[] {
+  const { text } = line;
+  let lines: Line[] | null = null;
+  for (let lf = text.indexOf('\n'); lf >= 0 && lf < text.length - 1; lf = text.indexOf('\n', lf + 1)) {
+    const nextOffset = offsetInInput(line, lf + 1);
+    if (nextOffset === null) break;
+    const hasCr = lf > line.start && text.charCodeAt(lf - 1) === CR;
+    (lines ??= []).push(takeFront(line, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', lf + 1, nextOffset));
+  }
+  if (!isPartial) {
+    if (line.end > line.start && text.charCodeAt(line.end - 1) === LF) line.end--;
+    const hasCr = line.end > line.start && text.charCodeAt(line.end - 1) === CR;
+    if (hasCr) line.end--;
+    if (line.ending !== 'limit' && line.ending !== 'space') line.ending = hasCr ? 'crlf' : 'lf';
+  }
+  return lines ?? NO_LINES;
+}
+
+/** `null` for a line that was joined from parts, whose `raw` is no one stretch of the input. */
+function offsetInInput({ origin, textOffset }: Line, index: number): number | null {
+  if (origin.kind !== 'decoded') return origin.kind === 'input' ? textOffset + index : null;
+  return offsetInInput(origin.outer, origin.outer.start + (origin.positions()[textOffset + index] ?? 0));
+}

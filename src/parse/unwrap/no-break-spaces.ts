@@ -1,0 +1,16 @@
+import { findHeader, NO_BREAK_SPACE, withPlainSpaces } from '../../syntax/header/header.js';
+import { contentOf, withText, type Line } from '../shared/line.js';
+import { findPrefixLength } from './prefix-length.js';
+
+/** Whether no-break spaces alone keep the content from starting a record. Behind a clean prefix, they are its writer's. */
+export function hidesHeader(content: string): boolean {
+  const firstNoBreak = content.indexOf(NO_BREAK_SPACE);
+  if (firstNoBreak < 0 || findHeader(content) >= 0) return false;
+  const prefixLength = findPrefixLength(withPlainSpaces(content));
+  return prefixLength === 0 || prefixLength > firstNoBreak;
+}
+
+/** The line with plain spaces in its content. Every character keeps its position in the input. */
+export function withSpacesRestored(line: Line): Line {
+  return withText(line, withPlainSpaces(contentOf(line)), line.origin, line.textOffset + line.start);
+}

@@ -1,0 +1,60 @@
+import type { Settings } from '../options.js';
+import type { PartialDraft } from '../shared/draft.js';
+import { JoinedLines } from '../shared/joined-lines.js';
+import { withText, type Line } from '../shared/line.js';
+import type { DraftQueue, Holder, Slot } from '../shared/queue.js';
+import type { Writer } from '../shared/writers.js';
+
+/** Rejoins the lines that a collector cut. A line keeps the place in the queue that its first part took. */
+export class PartialLines {
+  constructor(
+    private readonly settings: Settings,
+    private readonly queue: DraftQueue,
+    private readonly holder: Holder,
+  ) {}
+
+  /** Returns the whole line if this part completes it. */
+  add(part: Line, isPartial: boolean): Line | null {
+    const { writer, ending } = part;
+    const slot = writer.partial;
+    const goesOn = isPartial && ending !== 'limit' && ending !== 'space';
+    if (isPartial && ending === 'limit') writer.isInCutLine = true;
+    if (slot === null) {
+      if (!goesOn) return part;
+      const parts = new JoinedLines(part, false, this.settings.keepsLines);
+      writer.partial = this.queue.hold({ kind: 'partial', first: part, parts }, this.holder);
+      return null;
+    }
+    slot.draft.parts.add(part);
+    this.queue.renew(slot);
+    if (part.slot !== null) this.queue.remove(part.slot);
+    return goesOn ? null : finish(slot);
+  }
+
+  /** Returns the writer's unfinished line if this part does not fit into it. */
+  cutIfTooLong({ writer, raw, ending }: Line): Line | null {
+    if (writer.partial === null) return null;
+    const fits =
+      ending !== 'limit' && writer.partial.draft.parts.rawLength + raw.length <= this.settings.maxEntryLength;
+    const line = fits ? null : this.cutShort(writer);
+    if (line !== null) line.ending = 'limit';
+    return line;
+  }
+
+  /** Returns the writer's unfinished line as it is. */
+  cutShort(writer: Writer): Line | null {
+    if (writer.partial === null) return null;
+    writer.isInCutLine = true;
+    return finish(writer.partial);
+  }
+}
+
+function finish(slot: Slot<PartialDraft>): Line {
+  const { first, parts } = slot.draft;
+  first.writer.partial = null;
+  const line = withText(first, parts.content(), { kind: 'joined', parts: parts.lines }, 0);
+  line.raw = parts.raw();
+  line.ending = parts.last.ending;
+  line.slot = slot;
+  return line;
+}

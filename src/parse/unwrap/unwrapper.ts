@@ -1,0 +1,100 @@
+import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
+import { readEnvelope } from '../../envelope/formats.js';
+import { wrappedText, type Wrapping } from '../../envelope/layer.js';
+import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
+import type { Settings } from '../options.js';
+import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
+import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
+import type { Writers } from '../shared/writers.js';
+import { innerLine, linesOfDecoded, wrapLine } from './inner-lines.js';
+import { hidesHeader, withSpacesRestored } from './no-break-spaces.js';
+import { PartialLines } from './partial-lines.js';
+import { learnPrefix, matchPrefix } from './prefixes.js';
+
+/** Takes the envelopes off each line, from the outside in, until the next stage takes what is left. */
+export class Unwrapper implements LineSink, Holder {
+  private readonly partials: PartialLines;
+  private isInCutLine = false;
+
+  constructor(
+    private readonly next: ContentSink,
+    settings: Settings,
+    private readonly writers: Writers,
+    private readonly queue: DraftQueue,
+  ) {
+    this.partials = new PartialLines(settings, queue, this);
+  }
+
+  accept(line: Line, given: GivenWrapping | null): void {
+    const isExcess = this.isInCutLine;
+    this.isInCutLine = line.ending === 'limit';
+    this.queue.startLine(line.raw.length);
+    if (given !== null) wrapLine(line, given, this.writers.get(line.writer, given.layer.writer));
+    if (isExcess) this.next.addExcess(line);
+    else if (given === null) this.unwrap(line, 0);
+    else this.rejoin(line, given.layer.isPartial === true, 0);
+    this.queue.finishLine();
+  }
+
+  /** A partial line that can wait no longer is read with the parts that it has. */
+  review({ draft }: Slot, occasion: Occasion): void {
+    if (occasion === 'pause' || occasion === 'flush') return;
+    const line = this.partials.cutShort(draft.first.writer);
+    if (line !== null) this.unwrap(line, 1);
+  }
+
+  private unwrap(outer: Line, depth: number): void {
+    const { writer } = outer;
+    const line = writer.hasNoBreakSpaces ? withSpacesRestored(outer) : outer;
+    if (line.start < line.end && line.text.charCodeAt(line.start) === BYTE_ORDER_MARK) line.start++;
+    if (this.next.offer(line)) writer.decoration = '';
+    else if (depth < MAX_LAYERS) this.unwrapFurther(line, depth);
+    else this.next.add(line);
+  }
+
+  private unwrapFurther(line: Line, depth: number): void {
+    const { writer } = line;
+    const content = contentOf(line);
+    const known = this.readTrusted(line, content) ?? matchPrefix(content, writer, this.writers);
+    if (known === null && hidesHeader(content)) {
+      writer.hasNoBreakSpaces = true;
+      this.unwrap(line, depth + 1);
+      return;
+    }
+    const wrapping = known ?? learnPrefix(content, writer);
+    if (wrapping === null) {
+      this.next.add(line);
+      return;
+    }
+    const { isPartial } = wrapping.layer;
+    const inner = innerLine(line, wrapping, this.writers.get(writer, wrapping.layer.writer));
+    if ('text' in wrapping.layer.content) {
+      for (const front of linesOfDecoded(inner, isPartial === true)) this.rejoin(front, false, depth + 1);
+    }
+    if (isPartial === undefined) this.unwrap(inner, depth + 1);
+    else this.rejoin(inner, isPartial, depth + 1);
+  }
+
+  private readTrusted({ writer }: Line, content: string): Wrapping | null {
+    const wrapping = readEnvelope(content);
+    if (wrapping?.format.trust !== 'if-klog') return wrapping;
+    const inner = this.writers.get(writer, wrapping.layer.writer);
+    inner.hasSentKlog ||= findKlog(wrappedText(content, wrapping.layer)) !== null;
+    return inner.hasSentKlog ? wrapping : null;
+  }
+
+  /** Unwraps a line of a collector that cuts lines, once it is whole. */
+  private rejoin(part: Line, isPartial: boolean, depth: number): void {
+    const { writer } = part;
+    if (writer.partial !== null) this.queue.expireIfIdle(writer.partial);
+    const cut = this.partials.cutIfTooLong(part);
+    if (cut !== null) this.unwrap(cut, depth);
+    if (writer.isInCutLine) {
+      writer.isInCutLine = isPartial;
+      this.next.addExcess(part);
+      return;
+    }
+    const whole = this.partials.add(part, isPartial);
+    if (whole !== null) this.unwrap(whole, depth);
+  }
+}

@@ -1,0 +1,22 @@
+import { dateTimeOf, isInRange, type DateTime } from '../model/timestamp.js';
+
+const FILE_PREAMBLE = /^\s*Log file created at: (\d{4})\/(\d\d)\/(\d\d) (\d\d):(\d\d):(\d\d)/;
+const JOURNAL_PREAMBLE = /^\s*-- (?:Logs begin|Journal begins) at ([^,]{19,60}), ends? at (.{19,60})/;
+const JOURNAL_DATE = /(\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)/;
+
+/** Reads the first line of a file that klog wrote itself. */
+export function parseFilePreamble(line: string): DateTime | null {
+  return validDateTime(FILE_PREAMBLE.exec(line));
+}
+
+/** Reads journalctl's first line, which says between which dates all that follows lies. */
+export function parseJournalPreamble(line: string): { readonly from: DateTime; readonly to: DateTime } | null {
+  const match = JOURNAL_PREAMBLE.exec(line);
+  const [from, to] = match?.slice(1).map((text) => validDateTime(JOURNAL_DATE.exec(text))) ?? [];
+  return from && to ? { from, to } : null;
+}
+
+function validDateTime(match: RegExpExecArray | null): DateTime | null {
+  const time = match && dateTimeOf(match);
+  return time !== null && isInRange(time) ? time : null;
+}

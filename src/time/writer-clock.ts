@@ -1,0 +1,64 @@
+import type { DatedTimestamp, DateTime } from '../model/timestamp.js';
+import { wallMs } from './calendar.js';
+import type { Stamp } from './stamp.js';
+import { nearestRealOffsetMs } from './zone.js';
+
+/** A date whose year is known, and what made it known. */
+export interface YearEvidence {
+  readonly date: DateTime;
+  readonly from: DatedTimestamp['yearFrom'];
+}
+
+/** What one writer's lines have shown of its year and zone. */
+export interface WriterClock {
+  /** Its latest date. */
+  neighbour: DateTime | null;
+  yearFrom: DatedTimestamp['yearFrom'];
+  /** `null` while UTC is assumed. The `timeZone` option overrules it. */
+  offsetMs: number | null;
+  trustsCollector: boolean;
+  previousEpochMs: number;
+  /** Its own first evidence, from which its earlier records can be dated. */
+  firstYear: YearEvidence | null;
+  firstOffsetMs: number | null;
+}
+
+/** Only a line that was collected this promptly may change a known zone. The collector's time is read to the minute. */
+const PROMPT_GAP_MS = 120_000;
+/** As much as rounding a gap to a quarter of an hour forgives. */
+const CLOCK_SKEW_MS = 450_000;
+
+export function createWriterClock(): WriterClock {
+  return {
+    neighbour: null,
+    yearFrom: 'option',
+    offsetMs: null,
+    trustsCollector: true,
+    previousEpochMs: -Infinity,
+    firstYear: null,
+    firstOffsetMs: null,
+  };
+}
+
+/** A header is in local time and a collector's time is absolute, so the gap between them is the zone. */
+export function learnZone(
+  clock: WriterClock,
+  localMs: number,
+  { shown, offsetMs: stampOffsetMs }: Stamp,
+  isZoneGiven: boolean,
+): void {
+  if (stampOffsetMs === null) return;
+  const gapMs = localMs - (wallMs(shown.year, shown) - shown.second * 1000 - stampOffsetMs);
+  const offsetMs = nearestRealOffsetMs(gapMs);
+  if (isZoneGiven) {
+    // In a named zone, this decides which of a repeated hour the record is in.
+    if (offsetMs !== null) clock.previousEpochMs = localMs - offsetMs;
+  } else if (offsetMs !== null && (clock.offsetMs === null || Math.abs(gapMs - offsetMs) <= PROMPT_GAP_MS)) {
+    if (clock.trustsCollector) clock.offsetMs = offsetMs;
+    clock.firstOffsetMs ??= offsetMs;
+  } else if (clock.offsetMs !== null && gapMs - clock.offsetMs > CLOCK_SKEW_MS) {
+    // No line is written after it was collected, so the earlier gap was the age of an old log that is being printed.
+    clock.trustsCollector = false;
+    clock.offsetMs = null;
+  }
+}
