@@ -1,3 +1,4 @@
+import { findExportSign } from '../../envelope/export-sign.js';
 import { report, type Diagnosed } from '../../model/diagnostic.js';
 import { detachString } from '../../support/detach.js';
 import { nextHeaderCandidate, scanHeader } from '../../syntax/header/header.js';
@@ -7,6 +8,10 @@ import { contentOf } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { checkEncoding } from './encoding.js';
 
+const EXPORT_ADVICE = {
+  document: 'The input is a JSON document. Pass all of it to parseKlogExport.',
+  csv: 'The input is CSV. Read it with a CSV library, and pass its rows to parseKlogExport.',
+};
 const FALLS_OF_NEWEST_FIRST = 3;
 const HEADERS_OF_JOINED_LINES = 3;
 const MIN_JOINED_LENGTH = 4 * 'I0101 00:00:00.000000       1 a:1]'.length;
@@ -27,6 +32,8 @@ export class InputChecks {
     const { first } = draft;
     if (first.offset === 0) checkEncoding(first.raw, found);
     this.isAtStart = draft.kind === 'text' && draft.format === 'blank';
+    const sign = draft.kind === 'text' && first.envelope === null ? findExportSign(contentOf(first)) : null;
+    if (sign !== null) report(found, 'export-file', EXPORT_ADVICE[sign]);
   }
 
   private checkTrend(stamp: string, { trend }: Writer, found: Diagnosed): void {
