@@ -17,8 +17,8 @@ const usesColor = !process.env['NO_COLOR'] && (process.stdout.isTTY || Boolean(p
 main(async (args) => {
   const [path = STDIN, extra] = pathsOrStdin(args);
   if (extra !== undefined) throw new Error('Name one log to follow.');
-  const source = path !== STDIN && (await stat(path)).isFile() ? tail(path) : readBytes(path);
-  for await (const entry of parseKlogStream(source, { flushAfterMs: POLL_MS / 2 })) await write(highlight(entry));
+  const input = path !== STDIN && (await stat(path)).isFile() ? tail(path) : readBytes(path);
+  for await (const entry of parseKlogStream(input, { flushAfterMs: POLL_MS / 2 })) await write(highlight(entry));
 });
 
 function highlight({ raw, severity }: KlogEntry): string {

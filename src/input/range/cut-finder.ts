@@ -1,7 +1,7 @@
 import { isRecord, type KlogRecord } from '../../model/entry.js';
 import type { Timestamp } from '../../model/timestamp.js';
-import { parseKlog } from '../text.js';
 import { nearestYear } from '../../time/calendar.js';
+import { parseKlog } from '../text.js';
 import type { CuttableLog } from './cuttable.js';
 import { zoneOffsetMs } from './instants.js';
 import { isSameLayout, layoutOf, mayBeQuoted } from './layout.js';

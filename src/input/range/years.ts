@@ -1,7 +1,7 @@
 import { isRecord } from '../../model/entry.js';
 import { MS_PER_DAY } from '../../model/timestamp.js';
-import { parseKlog } from '../text.js';
 import { nearestYear, wallMs } from '../../time/calendar.js';
+import { parseKlog } from '../text.js';
 import { CutFinder, type Cut } from './cut-finder.js';
 import type { CuttableLog } from './cuttable.js';
 

@@ -1,7 +1,7 @@
 import type { KlogEntry } from '../../model/entry.js';
 import type { Chunk } from '../../parse/decode/decoder.js';
-import { createParser } from '../text.js';
 import { describe } from '../../support/arguments.js';
+import { createParser } from '../text.js';
 import { streamEntries, type StreamOptions } from './entries.js';
 import { isInput, isReadline } from './reader.js';
 

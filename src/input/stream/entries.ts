@@ -6,7 +6,7 @@ import { EntryBatches, type PushParser } from './entry-batches.js';
 import { openReader, type Input } from './reader.js';
 import { MAX_TIMER_MS } from './timer.js';
 
-/** The options of {@link parseKlogStream}. */
+/** The options of {@link parseKlogStream} and {@link parseKlogLineStream}. */
 export interface StreamOptions extends ParseOptions {
   /** For live tails: flush when the input has been silent for this long. Default: never. */
   readonly flushAfterMs?: number | undefined;

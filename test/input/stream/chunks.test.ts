@@ -155,3 +155,17 @@ test('50,000 calls of next at once all get their entry', async () => {
   const results = await Promise.all(chunks.map(() => entries.next()));
   expect(results.findIndex(({ value }, index) => value.fields.n !== index)).toBe(-1);
 });
+
+test.each([
+  ['a chunk', `${HEADER}"m"\n${HEADER}"m"\n`],
+  ['a flush', `${HEADER}m\n`],
+])('an exception from where in %s rejects the loop and cancels the source', async (_, text) => {
+  const source = new PassThrough();
+  source.write(text);
+  const where = vi.fn(() => {
+    throw new Error('mine');
+  });
+  const entries = parseKlogStream(source, { where, flushAfterMs: 1 });
+  await expect(entries.next()).rejects.toThrow('mine');
+  expect([source.destroyed, (await entries.next()).done, where.mock.calls.length]).toEqual([true, true, 1]);
+});
