@@ -1,19 +1,23 @@
 // One JSON object for each entry, for jq or DuckDB.
 //   tsx examples/ndjson.ts kubelet.log.gz | jq 'select(.severity == "error") | .fields.err'
-import { toIsoString } from 'klog-parser';
-import { pathsOrStdin, readLogs } from './lib/input.js';
+import { toIsoString, type KlogEntry } from 'klog-parser';
+import { findFiles, pathsOrStdin, readLog } from './lib/input.js';
 import { dateAndClock, main, printLines } from './lib/terminal.js';
 
 main(async (args) => {
-  for await (const entry of readLogs(pathsOrStdin(args))) {
-    if (entry.format === 'blank') continue;
-    const { timestamp, severity, source, message, fields, trace, envelope, diagnostics, lineNumber } = entry;
-    const row = {
-      time: timestamp && toIsoString(timestamp),
-      loggedAt: timestamp && `${dateAndClock(timestamp)}.${String(timestamp.microsecond).padStart(6, '0')}`,
-      ...{ severity, source, message, fields, trace, envelope, diagnostics, lineNumber },
-    };
-    // What `printLines` escapes, it writes as JSON escapes, so the line stays valid.
-    await printLines([JSON.stringify(row)]);
+  for (const input of await findFiles(pathsOrStdin(args))) {
+    for await (const entry of readLog(input)) {
+      // What `printLines` escapes, it writes as JSON escapes, so the line stays valid.
+      if (entry.format !== 'blank' || entry.diagnostics.length > 0) await printLines([toJson(entry, input)]);
+    }
   }
 });
+
+function toJson(entry: KlogEntry, input: string): string {
+  const { timestamp, severity, source, message, fields, trace, envelope, diagnostics, lineNumber } = entry;
+  return JSON.stringify({
+    time: timestamp && toIsoString(timestamp),
+    loggedAt: timestamp && `${dateAndClock(timestamp)}.${String(timestamp.microsecond).padStart(6, '0')}`,
+    ...{ severity, source, message, fields, trace, envelope, diagnostics, input, lineNumber },
+  });
+}

@@ -11,6 +11,8 @@ export { createParser, parseKlog, type KlogParser } from './input/text.js';
 export { parseKlogStream, type ChunkSource, type WebStreamLike } from './input/stream/chunks.js';
 export type { StreamOptions } from './input/stream/entries.js';
 export { parseKlogLineStream } from './input/stream/lines.js';
+export { parseKlogExport } from './input/export/export.js';
+export { toLogLine } from './envelope/row/log-line.js';
 export { mergeByTime } from './input/merge/merge.js';
 export type { RandomAccess } from './input/range/random-access.js';
 export type { KlogRange } from './input/range/range.js';

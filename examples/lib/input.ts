@@ -1,15 +1,20 @@
-import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { parseKlogStream, toDate, type KlogEntry } from 'klog-parser';
+import { parse as parseCsv } from 'csv-parse/sync';
+import { parseKlogExport, parseKlogStream, toDate, type KlogEntry, type ParseOptions } from 'klog-parser';
+import { readBytes, STDIN, withProgress } from './bytes.js';
+import { findForm } from './form.js';
 import { printable } from './terminal.js';
 
-export const STDIN = '-';
+export { isGzip, readBytes, STDIN } from './bytes.js';
+export { findFiles } from './files.js';
+
+export interface ReadOptions extends ParseOptions {
+  /** Leaves out the notice that a log is dated by its mtime. Its records still say so, with `yearFrom: 'reference'`. */
+  readonly quiet?: boolean | undefined;
+}
 
 /** How far into a file to look for its year. */
 const PROBED_ENTRIES = 20_000;
-const PROGRESS_EVERY_MS = 500;
 
 /** The files that were named, or else standard input. */
 export function pathsOrStdin(args: string[]): string[] {
@@ -18,64 +23,77 @@ export function pathsOrStdin(args: string[]): string[] {
 }
 
 /** The entries of each log in turn. */
-export async function* readLogs(paths: readonly string[]): AsyncIterable<KlogEntry> {
-  for (const path of paths) {
-    const referenceDate = await findReferenceDate(path);
-    yield* parseKlogStream(withProgress(readBytes(path), path), { referenceDate });
-  }
+export async function* readLogs(paths: readonly string[], options?: ReadOptions): AsyncIterable<KlogEntry> {
+  for (const path of paths) yield* readLog(path, options);
 }
 
-/** A file's or standard input's bytes, decompressed if they are gzip. */
-export async function* readBytes(path: string): AsyncIterable<Buffer> {
-  const chunks: AsyncIterableIterator<Buffer> = (path === STDIN ? process.stdin : createReadStream(path))[
-    Symbol.asyncIterator
-  ]();
-  const first = await chunks.next();
-  if (first.done) return;
-  async function* all(): AsyncIterable<Buffer> {
-    try {
-      yield first.value;
-      yield* chunks;
-    } finally {
-      await chunks.return?.();
+/**
+ * The entries of a file or of standard input, gzipped or not. A log or JSON rows are streamed; a JSON document, CSV or
+ * a log that runs newest first is read whole. If the input fails, the error follows the entries that could be read.
+ */
+export async function* readLog(path: string, { quiet, ...given }: ReadOptions = {}): AsyncIterable<KlogEntry> {
+  const stats = path === STDIN ? null : await stat(path);
+  const isFile = stats?.isFile() === true;
+  const { form, chunks } = await findForm(withProgress(readBytes(path), path), !isFile);
+
+  // A pipe has no date of its own, and can be read only once.
+  const needsDate = isFile && given.year === undefined && given.referenceDate === undefined;
+  const shownDate = needsDate && form === 'log' ? await findFirstDate(path) : null;
+  const mtime = needsDate && shownDate === null ? stats.mtime : null;
+  const options = { ...given, referenceDate: given.referenceDate ?? shownDate ?? mtime ?? undefined };
+
+  let owesNotice = mtime !== null && !quiet;
+  for await (const entry of form === 'log' ? parseKlogStream(chunks, options) : readWhole(chunks, form, options)) {
+    if (owesNotice && entry.timestamp?.yearFrom === 'reference') {
+      console.error(`${printable(path)} shows no year, so it is dated by its mtime, ${mtime?.toISOString()}.`);
+      owesNotice = false;
     }
+    yield entry;
   }
-  // An error in either stage reaches the reader through the last one.
-  yield* isGzip(first.value) ? pipeline(all(), createGunzip(), () => {}) : all();
 }
 
-export function isGzip(start: Uint8Array): boolean {
-  return start[0] === 0x1f && start[1] === 0x8b;
+async function* readWhole(
+  chunks: AsyncIterable<Buffer>,
+  form: 'export' | 'csv',
+  options: ParseOptions,
+): AsyncIterable<KlogEntry> {
+  const read: Buffer[] = [];
+  const rows: object[] = [];
+  const failures: unknown[] = [];
+  try {
+    for await (const chunk of chunks) read.push(chunk);
+  } catch (error) {
+    failures.push(error);
+  }
+  const bytes = Buffer.concat(read.splice(0));
+  try {
+    if (form === 'csv') readCsv(bytes, (row) => rows.push(row));
+  } catch (error) {
+    failures.push(error);
+  }
+  yield* parseKlogExport(form === 'csv' ? rows : bytes, options);
+  if (failures.length > 0) throw failures[0];
 }
 
-/** A stream cannot go back to date its first records, so look ahead for the year, and fall back on the file's mtime. */
-async function findReferenceDate(path: string): Promise<Date | undefined> {
-  const file = path === STDIN ? null : await stat(path);
-  // A pipe can be read only once.
-  if (!file?.isFile()) return undefined;
+function readCsv(bytes: Buffer, onRow: (row: object) => void): void {
+  // Spreadsheets write semicolons where the comma is the decimal mark.
+  const delimiter = /[,;]/.exec(bytes.toString('latin1', 0, 1024).trimStart().split('\n', 1)[0] ?? '')?.[0] ?? ',';
+  parseCsv<object>(bytes, {
+    ...{ bom: true, columns: true, delimiter, skip_empty_lines: true, record_delimiter: ['\r\n', '\n'] },
+    on_record: (row) => void onRow(row),
+  });
+}
+
+/** A stream cannot go back to date its first records, so look ahead for the year. */
+async function findFirstDate(path: string): Promise<Date | null> {
   let count = 0;
-  for await (const { timestamp } of parseKlogStream(readBytes(path))) {
-    const date = timestamp && toDate(timestamp);
-    if (date) return date;
-    if (++count === PROBED_ENTRIES) break;
-  }
-  if (count > 0)
-    console.error(`${printable(path)} shows no year, so it is dated by its mtime, ${file.mtime.toISOString()}.`);
-  return file.mtime;
-}
-
-async function* withProgress(chunks: AsyncIterable<Buffer>, path: string): AsyncIterable<Buffer> {
-  let bytes = 0;
-  let isShown = false;
-  let nextAtMs = performance.now() + PROGRESS_EVERY_MS;
-  for await (const chunk of chunks) {
-    bytes += chunk.length;
-    if (process.stderr.isTTY && performance.now() >= nextAtMs) {
-      process.stderr.write(`\r\x1b[K${printable(path)}: ${Math.round(bytes / 1e6)} MB`);
-      nextAtMs = performance.now() + PROGRESS_EVERY_MS;
-      isShown = true;
+  try {
+    for await (const { timestamp } of parseKlogStream(readBytes(path))) {
+      const date = timestamp && toDate(timestamp);
+      if (date || ++count === PROBED_ENTRIES) return date;
     }
-    yield chunk;
+  } catch {
+    // The real read meets the same error, after the entries before it.
   }
-  if (isShown) process.stderr.write('\r\x1b[K');
+  return null;
 }

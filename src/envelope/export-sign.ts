@@ -2,7 +2,6 @@ import { findHeader } from '../syntax/header/header.js';
 import { JSON_RECORD_OPENING } from '../syntax/json/record.js';
 import { readEnvelope } from './formats.js';
 import { wrappedText } from './layer.js';
-import { readJsonRow } from './row/json-row.js';
 import { isTextName } from './row/names.js';
 
 /** A document shows its first row early, so the rest of a long line is not searched. */
@@ -30,7 +29,7 @@ function holdsRows(line: string, head: string): boolean {
   if (head.startsWith(JSON_RECORD_OPENING)) return false;
   const arraysStart = head.search(FIRST_ARRAY);
   const arrays = arraysStart < 0 ? '' : head.slice(arraysStart);
-  const row = readEnvelope(line)?.layer ?? readJsonRow(line);
+  const row = readEnvelope(line)?.layer;
   // A reply may have a `message` of its own beside its rows.
   if (row) return LOG_TEXT.test(arrays) && findHeader(wrappedText(line, row).slice(0, SEARCHED_LENGTH)) < 0;
   // Without arrays, it is a row whose text has a name that the table lacks.

@@ -1,10 +1,17 @@
+import { readAwsEvents } from './aws-events.js';
 import { readColor } from './color.js';
 import { readCri } from './cri.js';
 import { readDocker } from './docker.js';
 import { readGoTest } from './go-test.js';
 import { readJournald } from './journald.js';
+import { readK0s } from './k0s.js';
 import { readKubectl } from './kubectl.js';
 import type { EnvelopeFormat, Wrapping } from './layer.js';
+import { readLogcli } from './logcli.js';
+import { readJsonRow } from './row/json-row.js';
+import { readTaggedRow } from './row/tagged-row.js';
+import { readSyslog } from './syslog.js';
+import { readTimeColumn } from './time-column.js';
 import { readTimestamp } from './timestamp.js';
 
 /** Every known format. The first that fits wins, so those that start with a time come before the bare timestamp. */
@@ -12,10 +19,17 @@ const FORMATS: readonly EnvelopeFormat[] = [
   { name: 'cri', opening: /\d/, read: readCri, trust: 'sure' },
   { name: 'docker', opening: /\{/, read: readDocker, trust: 'sure' },
   { name: 'go-test', opening: /\{/, read: readGoTest, trust: 'sure' },
+  { name: 'row', opening: /\{/, read: readJsonRow, trust: 'if-klog' },
+  { name: 'syslog', opening: /</, read: readSyslog, trust: 'sure' },
+  { name: 'k0s', opening: /t/, read: readK0s, trust: 'sure' },
+  { name: 'aws-events', opening: /E/, read: readAwsEvents, trust: 'sure' },
   { name: 'kubectl', opening: /\[/, read: readKubectl, trust: 'sure' },
   { name: 'color', opening: /\p{Cc}/u, read: readColor, trust: 'guess' },
   { name: 'journald', opening: /[\p{L}\d]/u, read: readJournald, trust: 'sure' },
+  { name: 'row', opening: /\d/, read: readTaggedRow, trust: 'if-klog' },
+  { name: 'logcli', opening: /\d/, read: readLogcli, trust: 'if-klog' },
   { name: 'timestamp', opening: /\d/, read: readTimestamp, trust: 'guess' },
+  { name: 'timestamp', opening: /\d/, read: readTimeColumn, trust: 'if-klog' },
 ];
 
 const formatsByFirstCode: (readonly EnvelopeFormat[] | undefined)[] = [];

@@ -1,25 +1,31 @@
 import type { Layer } from './layer.js';
 import { leadingTime } from './rfc3339.js';
+import { readTime } from './row/time.js';
 
 // journalctl spells the month in the user's language, and syslog pads the day with a space.
 const SHORT_TIME = /^[\p{L}\d.]{2,6} {1,2}\d\d? \d\d:\d\d:\d\d(?:\.\d{6})?(?= )/u;
+// `short-full` names the zone, and a name other than UTC may stand for several offsets. `short-unix` counts seconds.
+const FULL_TIME = /^[A-Z][a-z]{2} ([\d-]{10} [\d:]{8}(?: UTC)?)(?:(?<=C)| [\w+-]{2,6})(?= )|^(\d{10}\.\d{6})(?= )/;
 // `--no-hostname` leaves the host out, and the kernel has no pid.
 const SENDER = / (?:([\w.-]{1,255}) )?([^\s:[\]]{1,255})(\[[1-9]\d{0,9}\])?:(?: |$)/y;
 
-/** `journalctl -o short`, `short-precise` and `short-iso`, and syslog: `Apr 12 10:12:00 node-a kubelet[812]: text`. */
+/** `journalctl -o short` and its variants, and syslog: `Apr 12 10:12:00 node-a kubelet[812]: text`. */
 export function readJournald(line: string): Layer | null {
   const isoTime = leadingTime(line);
-  const time = isoTime ?? SHORT_TIME.exec(line)?.[0];
+  const shortTime = isoTime ?? SHORT_TIME.exec(line)?.[0];
+  const [time = shortTime, dateTime, epoch] = (shortTime === undefined && FULL_TIME.exec(line)) || [];
   if (time === undefined) return null;
   SENDER.lastIndex = time.length;
   const [, host = null, program, pid = ''] = SENDER.exec(line) ?? [];
   if (program === undefined) return null;
   const start = SENDER.lastIndex;
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
+  const stamp = shortTime === undefined ? readTime(dateTime ?? epoch)?.stamp : undefined;
   return {
     content: { start, end: line.length },
     writer: `journald ${host ?? ''} ${program}${pid}`,
-    facts: { time, host, program },
+    facts: { time: epoch ? stamp : time, host, program },
+    stamp,
   };
 }
 

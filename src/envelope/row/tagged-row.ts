@@ -1,0 +1,12 @@
+import type { Layer } from '../layer.js';
+import { RFC_3339 } from '../rfc3339.js';
+import { readJsonRow } from './json-row.js';
+
+// A word that ends in a colon is part of a message, such as `reply: {...}`.
+const FRONT = /* @__PURE__ */ new RegExp(`^(${RFC_3339})[ \\t](\\S{0,511}[^\\s:])[ \\t](?=\\{")`);
+
+/** A time, a word and a JSON row: `aws logs tail` with its log stream, and Fluentd's `out_file` with its tag. */
+export function readTaggedRow(line: string): Layer | null {
+  const [front, time = '', logStream = ''] = FRONT.exec(line) ?? [];
+  return front === undefined ? null : readJsonRow(line, front.length, { time: { time, stamp: time }, logStream });
+}

@@ -1,0 +1,17 @@
+import type { Layer } from './layer.js';
+import { MAX_FRONT_LENGTH } from './limits.js';
+
+// rsyslog keeps the space that followed the tag. A single one before `>` is klog's own, and closes a block.
+const FRONT = /^<\d{1,3}>1 (\S+) (\S+) (\S+) (\S+) \S+ (?:-|(?:\[(?:[^\\\]]|\\.)*\])+)(?: \ufeff?(?: (?!>))?|$)/;
+
+/** RFC 5424: `<30>1 2024-04-12T10:13:00.000100+02:00 node-a kubelet 812 - - text`. */
+export function readSyslog(line: string): Layer | null {
+  const match = FRONT.exec(line.slice(0, MAX_FRONT_LENGTH));
+  if (match === null) return null;
+  const [, time, host, program] = match.map((part) => (part === '-' ? null : part));
+  return {
+    content: { start: match[0].length, end: line.length },
+    writer: `syslog ${match.slice(2).join(' ')}`,
+    facts: { time, host, program },
+  };
+}
