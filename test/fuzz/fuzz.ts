@@ -21,6 +21,7 @@ const list = (folder, ending) =>
 const inputsOf = (path) => jsonLines(path).map(({ input }) => input);
 const SOURCES = [
   inputsOf('cases.jsonl'),
+  inputsOf('mixed.jsonl'),
   inputsOf('findings.jsonl'),
   ...list('vectors', '.jsonl').map(inputsOf),
   list('captures', '.log').flatMap((path) => parseKlog(fixture(path)).map(({ raw }) => raw)),

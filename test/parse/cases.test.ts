@@ -20,12 +20,15 @@ function describeRecord(record) {
   };
 }
 
-test.each(jsonLines('cases.jsonl'))('$id: $why', ({ input, expect: expected, foreign }) => {
-  const entries = parseKlog(input);
-  expect(entries.filter(isRecord).map(describeRecord)).toMatchObject(expected);
-  for (const line of foreign) expect(entries.find(({ message }) => message.includes(line)).kind).toBe('text');
-  obeysAllLaws(input, [1]);
-});
+test.each(['cases.jsonl', 'mixed.jsonl'].flatMap(jsonLines))(
+  '$id: $why',
+  ({ input, expect: expected, foreign = [] }) => {
+    const entries = parseKlog(input);
+    expect(entries.filter(isRecord).map(describeRecord)).toMatchObject(expected);
+    for (const line of foreign) expect(entries.find(({ message }) => message.includes(line)).kind).toBe('text');
+    obeysAllLaws(input, [1]);
+  },
+);
 
 test.each(Object.entries(JSON.parse(fixture('captures/truth.json'))))(
   '%s has the records that grep counts',

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createParser, parseKlog } from '../../src/index.js';
 import { codes, HEADER, lines, messages, records } from '../helpers.js';
-import { tokensCover } from '../properties/laws.js';
 import { cri } from '../properties/wrappers.js';
 
 describe('a headerless line after a printf record', () => {
@@ -96,85 +95,98 @@ test.each([
   );
 });
 
-test('an idle source does not hold the others back for ever', () => {
+test('an idle writer does not hold the others back for ever', () => {
   expect(
     createParser().push(lines(cri(`${HEADER}a`, 'P'), ...Array(1000).fill(`${HEADER}"m"`), '')).length,
   ).toBeGreaterThan(1000);
 });
 
-test('a record that keeps getting lines does not hold a busy source back for ever', () => {
+test('a record that keeps getting lines does not hold a busy writer back for ever', () => {
   const round = lines(...Array(500).fill(cri('x', 'F', 'stdout')), cri('retrying'));
   expect(createParser().push(lines(cri(`${HEADER}a`)) + round.repeat(41)).length).toBeGreaterThan(20_000);
 });
 
-describe('collapsed logs', () => {
-  const header = (pid) => `I0412 10:00:00.000001 ${pid} a.go:1]`;
+describe('how a message ends decides which signs count', () => {
+  const WEAK = [
+    'Error: no route',
+    'error: no route',
+    'Error from server (NotFound): pods "a" not found',
+    'pod/cart-0 created',
+    'deployment.apps "cart" deleted',
+    'NAME     READY   STATUS',
+    '[INFO] ready',
+    '[WARNING Swap]: swap is on',
+    'STEP: checking',
+    '[AfterEach] [shop] Cart',
+    '-'.repeat(30),
+    'FAIL',
+    'ok  \texample.org/shop\t0.1s',
+    'cart_test.go:41: want 3',
+    './start.sh: line 14: x: command not found',
+    '+ kubeadm init',
+    '[Fri Apr 12 11:16:03 2024] ready',
+    '12/04/2024 11:16:03 ready',
+    '🚀  Starting',
+    '{"error":{"code":403}}',
+  ];
+  const STRONG = [
+    '{"level":"info","msg":"z"}',
+    'Apr 12 11:01:03.120: INFO: probing',
+    'panic: boom',
+    '[root@a ~]# ls',
+    '```',
+  ];
+  const first = (...texts) => records(lines(...texts))[0].message;
 
-  test('are cut at headers that lost their padding, without waiting for a newline', () => {
-    const parser = createParser();
-    const entries = parser.push(`title ${header(1)} ${header(1)} "m" k=< a b > n=1 ${header(1)} last `);
-    expect(entries.map(({ kind, message, fields }) => [kind, message, fields])).toEqual([
-      ['text', 'title', {}],
-      ['record', '', {}],
-      ['record', 'm', { k: 'a b', n: 1 }],
-    ]);
-    expect(parser.end()).toMatchObject([{ message: 'last', raw: `${header(1)} last `, lineNumber: 1 }]);
+  test.each([...WEAK, ...STRONG])('after a finished line, any does at any indent: %j', (line) => {
+    expect([first(`${HEADER}m`, line), first(`${HEADER}m`, `    ${line}`)]).toEqual(['m', 'm']);
   });
 
-  test('a coloured start of the line continues the record before it, without the records after it', () => {
-    const text = `${header(1)} a\n\x1b[36mmore ${header(1)} b ${header(1)} c`;
-    expect(records(text).map(({ message }) => message)).toEqual(['a\n\x1b[36mmore', 'b', 'c']);
-    tokensCover(text);
+  test.each(['', 'm:', 'm {', 'm "open', 'm\nmore'])('after %j, only a strong one does', (message) => {
+    for (const line of WEAK) expect(first(HEADER + message, line)).toBe(`${message}\n${line}`);
+    for (const line of STRONG) expect(first(HEADER + message, line)).toBe(message);
   });
 
-  test.each([
-    ['a padded header quoting one without', `${HEADER}${header(1)} b`, undefined, 1],
-    ['the reverse', `${header(1)} ${HEADER}b`, undefined, 1],
-    ['a repeated seven-digit pid', `${header(1234567)} a ${header(1234567)} b`, undefined, 2],
-    ['another seven-digit pid', `${header(1234567)} a ${header(7654321)} b`, undefined, 1],
-    [
-      'a restart, once the line is known to be collapsed',
-      `${header(1234567)} a ${header(1234567)} b ${header(7654321)} c`,
-      undefined,
-      3,
-    ],
-    ['collapsed: true', `${HEADER}a ${HEADER}b`, true, 2],
-    ['collapsed: false', `${header(1)} a ${header(1)} b`, false, 1],
-  ])('%s', (_, text, collapsed, count) => expect(records(text, { collapsed })).toHaveLength(count));
+  test('between two rules of dashes, none does', () => {
+    const message = ['reload failed, err ', '-'.repeat(79), ...STRONG, '-'.repeat(79)].join('\n');
+    expect(first(HEADER + message, STRONG[0])).toBe(message);
+  });
+
+  test('a nested Trace takes the lines of a value, while an old one may be over', () => {
+    const nested = `Trace[1]: "t" (12-Apr-2024 09:59:59.000) (total time: 1000ms):`;
+    const [{ trace }] = records(lines(HEADER + nested, 'Trace[1]: ---"s" err:a', 'Error: b 5ms (10:00:00.000)'));
+    expect(trace.steps[0].fields).toEqual({ err: 'a\nError: b' });
+    const old = `Trace[1]: "t" (started: 2019-04-12 09:59:59 +0000 UTC) (total time: 1s):`;
+    expect(messages(lines(HEADER + old, 'Trace[1]: [1s] [1s] Done', 'Error: b')).at(-1)).toEqual(['text', 'Error: b']);
+  });
 });
 
-describe('maxEntryLength', () => {
-  const options = { maxEntryLength: 50 };
-  const outline = (text) => parseKlog(text, options).map((entry) => [entry.kind, entry.raw.length, codes(entry)]);
+test.each([
+  ['2024-04-12T23:59:59.5Z', '2024-04-13T00:00:01.4Z', 'a\nb'],
+  ['2024-04-12T23:59:59.5Z', '2024-04-13T00:00:01.5Z', 'a'],
+  ['Apr 12 10:00:00 n k[1]:', 'Apr 12 10:00:01 n k[1]:', 'a\nb'],
+  ['Apr 12 10:00:00 n k[1]:', 'Apr 12 10:00:02 n k[1]:', 'a'],
+])('lines stamped %s and %s give the message %j', (first, second, message) => {
+  expect(records(lines(`${first} ${HEADER}a`, `${second} b`))[0].message).toBe(message);
+});
 
-  test('cuts a long line, and reports it without waiting for its end', () => {
-    expect(outline(HEADER + 'x'.repeat(30))).toEqual([
-      ['record', 50, ['entry-too-long']],
-      ['text', 18, []],
-    ]);
-    expect(
-      createParser(options)
-        .push(HEADER + 'x'.repeat(30))
-        .map(codes),
-    ).toEqual([['entry-too-long']]);
+describe('a block that has lost its tabs', () => {
+  test.each([
+    [['a', '  b', '> n=1'], 'a\n  b'],
+    [[' a', ' b', ' > n=1'], 'a\nb'],
+    [['', '    a', '     b', ' > n=1'], '\na\n b'],
+    [['Error: a', 'b', '> n=1'], 'Error: a\nb'],
+  ])('is read from %j', (block, k) => {
+    expect(parseKlog(lines(`${HEADER}"m" k=<`, ...block)).map(({ fields }) => fields)).toEqual([{ k, n: 1 }]);
   });
 
-  test('cuts a long record between its lines', () => {
-    expect(outline(lines(`${HEADER}a`, 'bbbb', 'cccccc'))).toEqual([
-      ['record', 45, ['entry-too-long']],
-      ['text', 7, []],
-    ]);
+  test('is not one that has shown a tab', () => {
+    const [record, text] = parseKlog(lines(`${HEADER}"m" k=<`, '\ta', '> other'));
+    expect([record.fields, codes(record), text.message]).toEqual([{ k: 'a' }, ['unterminated-value'], '> other']);
   });
+});
 
-  test('cuts a line that grows too long in parts', () => {
-    const entries = parseKlog(lines(cri(`${HEADER}a`, 'P'), cri('b', 'P'), cri('c')), { maxEntryLength: 125 });
-    expect(entries.map((entry) => [entry.message, codes(entry)])).toEqual([
-      ['ab', ['entry-too-long']],
-      ['c', []],
-    ]);
-  });
-
-  test('does not cut a character in half', () => {
-    expect(parseKlog(`${'x'.repeat(49)}🚀`, options).map(({ raw }) => raw.slice(-2))).toEqual(['xx', '🚀']);
-  });
+test('a coloured later line that quotes a header with no-break spaces loses no text', () => {
+  const later = `\x1b[31mgot line="${HEADER.replace('       ', '\u00a0'.repeat(7))}inner"\x1b[0m`;
+  expect(messages(lines(`${HEADER}first`, later))).toEqual([['record', `first\n${later}`]]);
 });

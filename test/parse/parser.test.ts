@@ -106,7 +106,7 @@ describe('createParser', () => {
     expect(end()).toEqual([]);
   });
 
-  test('flush lets other sources overtake a Trace that lacks its END', () => {
+  test('flush lets other writers overtake a Trace that lacks its END', () => {
     const { push, flush } = createParser();
     push(lines(`a | ${HEADER}Trace[7]: "t" (12-Apr-2024 09:59:59.000) (total time: 1000ms):`, `b | ${HEADER}m`));
     expect(flush().map(({ message }) => message)).toEqual(['m']);
@@ -130,6 +130,7 @@ test.each([
   ['', { timeZone: 'Mars/Olympus' }, RangeError, /IANA name/],
   ['', { multiline: true }, RangeError, /"auto", "strict"/],
   ['', { collapsed: 'yes' }, RangeError, /"auto", true, false/],
+  ['', { where: 'error' }, TypeError, /where must be a function/],
   ['', { maxEntryLength: 0 }, RangeError, /from 1/],
 ])('parseKlog(%j, %j) says how to fix the call', (input, options, type, advice) => {
   expect(() => parseKlog(input, options)).toThrow(type);

@@ -16,7 +16,7 @@ export function losesNothing(input, options = {}) {
   const text = decode(input);
   const entries = parseKlog(input, options);
   const joined = entries.map(({ raw }) => raw).join('');
-  // Only lines from several sources may change places.
+  // Only lines from several writers may change places.
   if (joined !== text) {
     assert.ok(
       entries.some(({ envelope }) => envelope !== null),
@@ -39,14 +39,13 @@ export function isPlainJson(input, options = {}) {
   assert.deepEqual(JSON.parse(JSON.stringify(entries)), entries);
 }
 
+function* chunksOf(input, sizes) {
+  for (let at = 0, turn = 0; at < input.length; turn++) yield input.slice(at, (at += sizes[turn % sizes.length]));
+}
+
 export function ignoresChunking(input, sizes, options = {}) {
   const parser = createParser({ ...DATED, ...options });
-  const entries = [];
-  for (let at = 0, turn = 0; at < input.length; turn++) {
-    const end = at + sizes[turn % sizes.length];
-    for (const entry of parser.push(input.slice(at, end))) entries.push(entry);
-    at = end;
-  }
+  const entries = [...chunksOf(input, sizes)].flatMap((chunk) => parser.push(chunk));
   assert.deepEqual([...entries, ...parser.end()], parseKlog(input, { ...DATED, ...options }));
 }
 
@@ -66,6 +65,22 @@ export function tokensCover(input, { collapsed, multiline } = {}) {
   assert.equal(headers, parseKlog(text, { collapsed, multiline }).filter(({ pid }) => pid !== null).length);
 }
 
+/** `where` gives what a filter does. The test looks only at what later evidence cannot change. */
+export function filtersEarly(input, options = {}) {
+  const where = ({ severity, timestamp }) => severity !== 'info' || timestamp.microsecond % 2 === 0;
+  const kept = parseKlog(input, options).filter((entry) =>
+    isRecord(entry) ? where(entry) : entry.diagnostics.length > 0,
+  );
+  assert.deepEqual(parseKlog(input, { ...options, where }), kept);
+}
+
+/** A flush may end a record early, but loses nothing. */
+export function survivesFlushes(input, sizes, options = {}) {
+  const parser = createParser(options);
+  const entries = [...chunksOf(input, sizes)].flatMap((chunk) => [...parser.push(chunk), ...parser.flush()]);
+  assert.equal(sorted([...entries, ...parser.end()].map(({ raw }) => raw).join('')), sorted(decode(input)));
+}
+
 /** Whatever a record holds, its text is one record. */
 export function cannotForge(record) {
   let text;
@@ -83,5 +98,7 @@ export function obeysAllLaws(input, sizes, options = {}) {
   isPlainJson(input, options);
   ignoresChunking(input, sizes, options);
   tokensCover(input, options);
+  filtersEarly(input, options);
+  survivesFlushes(input, sizes, options);
   for (const record of parseKlog(input, options).filter(isRecord)) cannotForge(record);
 }

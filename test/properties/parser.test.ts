@@ -3,7 +3,15 @@ import { describe, expect, test } from 'vitest';
 import { klogRecord, klogText } from '../../src/fast-check/index.js';
 import { formatKlog, parseKlog, parseKlogStream } from '../../src/index.js';
 import { content, records } from '../helpers.js';
-import { cannotForge, ignoresChunking, isPlainJson, losesNothing, tokensCover } from './laws.js';
+import {
+  cannotForge,
+  filtersEarly,
+  ignoresChunking,
+  isPlainJson,
+  losesNothing,
+  survivesFlushes,
+  tokensCover,
+} from './laws.js';
 import { FRAGMENTS, mutatedText } from './mutations.js';
 
 const INPUTS = {
@@ -29,6 +37,8 @@ describe.each(Object.entries(INPUTS))('on %s', (_, input) => {
   test('results are plain JSON', () => fc.assert(fc.property(input, options, isPlainJson)));
   test('any chunking gives the same entries', () =>
     fc.assert(fc.property(input, chunkSizes, options, ignoresChunking)));
+  test('`where` keeps what a filter would', () => fc.assert(fc.property(input, options, filtersEarly)));
+  test('flushing loses nothing', () => fc.assert(fc.property(input, chunkSizes, options, survivesFlushes)));
   test('tokens cover the input', () => fc.assert(fc.property(input, options, tokensCover)));
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseKlog, toIsoString } from '../../src/index.js';
-import { codes } from '../helpers.js';
+import { codes, records } from '../helpers.js';
 
 test('reads a JSON record', () => {
   const [record] = parseKlog(
@@ -42,3 +42,12 @@ test.each([
   '{"ts":1,"msg":"cut',
   '{}',
 ])('%s is text', (line) => expect(parseKlog(line)).toMatchObject([{ kind: 'text', message: line }]));
+
+test.each([
+  ['"ts":1712916000.5,"v":2.0', 1712916000500000, 2],
+  ['"ts":1712916000500.250,"v":0', 1712916000500250, 0],
+])('reads %s', (members, epochMicros, verbosity) => {
+  expect(records(`{${members},"msg":"m"}`)).toMatchObject([
+    { severity: 'info', verbosity, timestamp: { epochMicros } },
+  ]);
+});

@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { createParser, elapsedMs, toIsoString } from '../../src/index.js';
 import { codes, records } from '../helpers.js';
@@ -60,9 +61,48 @@ describe('the year', () => {
       [2023, []],
     ]);
   });
+
+  test.each([
+    [2000, '2000-02-29T10:00:00'],
+    [2100, null],
+    [2400, '2400-02-29T10:00:00'],
+  ])('29 February %d is %s', (year, instant) => expect(instants(log('0229 10:00:00'), { year })).toEqual([instant]));
+
+  test('has four digits or is unknown, in whatever order the dates come', () => {
+    const found = records(log('0101 10:00:00', '0501 10:00:00', '0901 10:00:00').repeat(2), { year: 9999 });
+    expect(found.map((record) => record.timestamp.year ?? codes(record)[0])).toEqual([
+      9999,
+      9999,
+      9999,
+      'invalid-date',
+      9999,
+      9999,
+    ]);
+  });
+
+  test('may come from a Date of another realm', () => {
+    const referenceDate = runInNewContext('new Date("2024-06-01")');
+    expect(instants(log('0412 10:00:00'), { referenceDate })).toEqual(['2024-04-12T10:00:00']);
+  });
+
+  test.each([
+    ['Logs begin at Tue 2021-02-02 08:00:00 UTC, end at Sat 2022-01-01 00:10:00 UTC', '2021-12-20T10:00:00'],
+    ['Journal begins at Wed 2021-12-01 08:00:00 CET, ends at Sat 2022-10-01 00:10:00 CEST', '2021-12-20T10:00:00'],
+    ['Logs begin at Sun 2020-02-02 08:00:00 UTC, end at Sat 2022-01-01 00:10:00 UTC', null],
+  ])("is fixed by journalctl's %j if only one fits", (preamble, instant) => {
+    expect(instants(`-- ${preamble}. --\nDec 20 10:00:00 n k[1]: ${log('1220 10:00:00')}`)).toEqual([instant]);
+  });
 });
 
 describe('the zone', () => {
+  test('follows the clocks through a repeated hour that comes before the evidence of the year', () => {
+    const text = log('1103 01:50:00', '1103 01:10:00') + trace('1103 03:00:01', '03-Nov-2024 03:00:00');
+    expect(instants(text, { timeZone: 'America/New_York' }).slice(0, 2)).toEqual([
+      '2024-11-03T05:50:00',
+      '2024-11-03T06:10:00',
+    ]);
+  });
+
   test.each([
     ['UTC', '10:00'],
     ['+05:45', '04:15'],

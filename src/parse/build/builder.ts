@@ -12,7 +12,8 @@ import type { Settings } from '../options.js';
 import type { Draft, DraftSink, JsonDraft, RecordDraft, TextDraft } from '../shared/draft.js';
 import { contentOf, type Line } from '../shared/line.js';
 import { scanBody } from './body.js';
-import { checkJoinedLines, checkLimits, InputChecks } from './checks.js';
+import { checkLimits, InputChecks } from './checks.js';
+import { checkJoinedLines } from './check-joined-lines.js';
 
 /** Turns drafts into entries. They must come in order, because each may date the next. */
 export class EntryBuilder implements DraftSink {
@@ -66,7 +67,7 @@ export class EntryBuilder implements DraftSink {
     const { trace } = body;
     if (trace !== null && timestamp.year !== null) checkYear(timestamp.year, header, trace.head.start, found);
     checkLimits(draft, body);
-    checkJoinedLines(draft, body);
+    if (trace === null) checkJoinedLines(draft, body);
     const record: KlogRecord = {
       kind: 'record',
       format: body.format,

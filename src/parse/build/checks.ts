@@ -1,9 +1,8 @@
 import { findExportSign } from '../../envelope/export-sign.js';
 import { report, type Diagnosed } from '../../model/diagnostic.js';
 import { detachString } from '../../support/detach.js';
-import { nextHeaderCandidate, scanHeader } from '../../syntax/header/header.js';
 import { msBetweenStamps } from '../../time/stamp.js';
-import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
+import type { Draft } from '../shared/draft.js';
 import { contentOf } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { checkEncoding } from './encoding.js';
@@ -13,9 +12,6 @@ const EXPORT_ADVICE = {
   csv: 'The input is CSV. Read it with a CSV library, and pass its rows to parseKlogExport.',
 };
 const FALLS_OF_NEWEST_FIRST = 3;
-const HEADERS_OF_JOINED_LINES = 3;
-const MIN_JOINED_LENGTH = 4 * 'I0101 00:00:00.000000       1 a:1]'.length;
-const BEFORE_QUOTED_HEADER = /(?:[\s"'`]|\\n)$/;
 
 /** Looks for signs that the input as a whole is not what this call reads. Each is reported once. */
 export class InputChecks {
@@ -59,38 +55,4 @@ export function checkLimits(draft: Draft, found: Diagnosed): void {
       ? 'The entry is longer than `maxEntryLength`; the rest follows as text. Raise the limit to keep it whole.'
       : 'Too much of other writers waited behind this record; any rest follows as text. Parse its writer alone.';
   report(found, 'entry-too-long', cause);
-}
-
-/** Lines that were given as chunks run together. Envelopes then hide the seams, but the input has no newline at all. */
-export function checkJoinedLines({ kind, first }: RecordDraft | TextDraft, found: Diagnosed): void {
-  if (first.end - first.start < MIN_JOINED_LENGTH) return;
-  const isOnlyLine = first.offset === 0 && (first.ending === 'none' || first.ending === 'limit');
-  const content = contentOf(first);
-  const isJoined =
-    kind === 'text'
-      ? isOnlyLine && (content.includes('}{"') || holdsGluedHeaders(content, false))
-      : holdsGluedHeaders(content, isOnlyLine && first.envelope !== null);
-  if (isJoined) {
-    report(
-      found,
-      'joined-lines',
-      'Lines were joined with no newline between them. Pass them to parseKlogLines or parseKlogLineStream.',
-    );
-  }
-}
-
-function holdsGluedHeaders(content: string, isAnyGlued: boolean): boolean {
-  // The quickest way to rule most lines out: each header has a bracket.
-  let bracket = content.indexOf(']');
-  for (let count = 0; count < HEADERS_OF_JOINED_LINES; count++) {
-    bracket = content.indexOf(']', bracket + 1);
-    if (bracket < 0) return false;
-  }
-  let count = 0;
-  for (let at = nextHeaderCandidate(content, 1); at < content.length; at = nextHeaderCandidate(content, at + 1)) {
-    const isGlued = isAnyGlued || !BEFORE_QUOTED_HEADER.test(content.slice(Math.max(0, at - 2), at));
-    const padding = isGlued ? scanHeader(content, at, content.length)?.caller.padding : undefined;
-    if (padding !== undefined && padding !== 'lost' && ++count === HEADERS_OF_JOINED_LINES) return true;
-  }
-  return false;
 }

@@ -8,7 +8,7 @@ import { contentOf, takeFront, type Line, type LineSink } from '../../shared/lin
  * which shows by a time and a level of its own.
  */
 const LANDMARK =
-  /\\.|"|=< | > | (?=\{"level":"\w+","(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|time="[^"]{1,40}" level=\w)/g;
+  /\\.|"|=<(?= )| >(?= )| (?=\{"level":"\w+","(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|time="[^"]{1,40}" level=\w)/g;
 
 /** Emits what lies between two cuts of a collapsed line: a record, and any lines that had stood around it. */
 export function emitCollapsedPart(part: Line, isFirst: boolean, next: LineSink): void {
@@ -33,7 +33,7 @@ function emitUpToLastForeignLine(part: Line, next: LineSink): void {
   for (const { 0: landmark, index } of contentOf(part).matchAll(LANDMARK)) {
     if (landmark === '"') isInString = !isInString && !isInBlock;
     else if (isInString) continue;
-    else if (landmark.length === 3) isInBlock = landmark === '=< ';
+    else if (landmark === '=<' || landmark === ' >') isInBlock = landmark === '=<';
     else if (landmark === ' ' && !isInBlock) emitUpTo(part, start + index + 1, next);
   }
 }
