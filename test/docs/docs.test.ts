@@ -10,9 +10,12 @@ import { compile, publicDeclarations } from './compile.js';
 
 const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith(ending) && !name.startsWith('api/'))
+    .filter((name) => name.endsWith(ending) && !name.startsWith('api/') && !name.includes('node_modules'))
     .map((name) => join(folder, name));
 const PAGES = ['README.md', ...filesIn('docs', '.md')];
+/** These need DuckDB, so test/libraries compiles them. */
+const NEEDS_LIBRARIES = /^examples.(?:sql|libraries)/;
+const EXAMPLES = filesIn('examples', '.ts').filter((path) => !NEEDS_LIBRARIES.test(path));
 
 /** Each TypeScript block, with the output that is shown under it, if any. */
 function blocksOf(path, text = readFileSync(path, 'utf8')) {
@@ -43,7 +46,7 @@ test('the examples, the type tests and all code in the docs compile against the 
     ...commentBlocks.map(({ name, code }) => [name, PRELUDE + code]),
   ];
   expect(Math.min(pageBlocks.length, commentBlocks.length)).toBeGreaterThan(10);
-  expect(compile([...filesIn('examples', '.ts'), 'test/docs/inference.ts'], Object.fromEntries(sources))).toEqual([]);
+  expect(compile([...EXAMPLES, 'test/docs/inference.ts'], Object.fromEntries(sources))).toEqual([]);
 });
 
 test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page shows', ({ code, output }) => {

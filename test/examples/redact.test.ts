@@ -1,0 +1,233 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { createRedactor } from '../../examples/redact/redactor.js';
+import { klogLog } from '../../src/fast-check/index.js';
+import { parseKlog } from '../../src/index.js';
+import { HEADER, lines } from '../helpers.js';
+import { cri, docker, wrap } from '../properties/wrappers.js';
+import { runExample } from './run.js';
+
+const CAPTURES = 'test/fixtures/captures';
+
+function redacted(log, names = []) {
+  const redact = createRedactor(names);
+  return parseKlog(log)
+    .map((entry) => redact(entry) ?? '<left out>')
+    .join('');
+}
+const redactedBody = (body, names?) => redacted(`${HEADER}${body}\n`, names).slice(HEADER.length, -1);
+
+describe('addresses', () => {
+  test.each([
+    [
+      'dial tcp 10.1.2.3:443: refused by 10.1.2.4, then 10.1.2.3.',
+      'dial tcp 240.0.0.1:443: refused by 240.0.0.2, then 240.0.0.1.',
+    ],
+    [
+      '10.0.0.0/8 10.1.2.3-10.1.2.9 10.1.2.3.nip.io 10.1.2.3.443',
+      '240.0.0.1/8 240.0.0.2-240.0.0.3 240.0.0.2.nip.io 240.0.0.2.443',
+    ],
+    [
+      'ip-10-1-2-3.ec2.internal is 10.1.2.3, or ::ffff:10.1.2.3',
+      'ip-240-0-0-1.ec2.internal is 240.0.0.1, or ::ffff:240.0.0.1',
+    ],
+    ['[fd00::a]:443 FD00:0:0:0:0:0:0:A fd00::a: no', '[2001:db8::1]:443 2001:db8::1 2001:db8::1: no'],
+    [
+      'client:::1,id:fe80::1%eth0 fd00::/64 fdab::c',
+      'client:2001:db8::1,id:2001:db8::2%eth0 2001:db8::3/64 2001:db8::4',
+    ],
+    ['fd00::1:54321 1:2:3:4:5:6:7:8:443 64:ff9b::10.1.2.3', '2001:db8::1:54321 2001:db8::2:443 2001:db8::3'],
+    [
+      '"a\\n10.1.2.3\\tfd00::1\\x0010.1.2.3" k=["\\u003cfd00::1"]',
+      '"a\\n240.0.0.2\\t2001:db8::1\\x00240.0.0.2" k=["\\u003c2001:db8::1"]',
+    ],
+    ['?ip%3Dfd00%3A%3A1%2010.1.2.3 \x1b[31mfd00::1', '?ip%3D2001:db8::1%20240.0.0.2 \x1b[31m2001:db8::1'],
+    ['"m" peers={"10.1.2.3":1} 10.1.2.4="up"', '"m" peers={"240.0.0.1":1} 240.0.0.2="up"'],
+  ])('masks those of %j', (body, expected) => expect(redactedBody(body)).toBe(expected));
+
+  test.each([
+    'at 10:00:00.123 and 2024-04-12T10:00:00+02:00, (04:55:47.285), 12:34:56:789',
+    'v1.28.13 v1.2.3.4 go1.22.5 1.3.6.1.5.5.7.3.1 1.2.3.4.5 10.0.19041.1 300.1.1.1 2024.04.12.01 5.15.0-1051.59',
+    '02:42:ac:11:00:02 20:00:00:25:b5:00:00:0f 16:27:ac:a5:76:28:2d:36:63:1b:56:4d:eb:df:a6:48',
+    'std::bad_alloc Face::add Abc1::decode [::]:443 ::add-mask:: arn:aws:iam::123456789012:role/a sha256:12ab:34cd',
+  ])('leaves %j', (body) => expect(redactedBody(body)).toBe(body));
+
+  test('masks them in envelopes and text entries', () => {
+    const log = (a, b) =>
+      lines(`Apr 12 10:00:00 ${a} kubelet[8]: ${HEADER}up`, `${b} - - [12/Apr/2024:10:00:00 +0000] "GET /"`);
+    expect(redacted(log('10.1.2.3', 'fd00::1'))).toBe(log('240.0.0.1', '2001:db8::2'));
+  });
+});
+
+describe('chosen fields', () => {
+  test.each([
+    ['"m" user="a \\"b\\"" n=1 user2="c" token=17', '"m" user="masked-1" n=1 user2="c" token=masked-2'],
+    [
+      '"m" a=[{"b":{"User":{"x":"}"},"token":null}}] c="user="',
+      '"m" a=[{"b":{"User":"masked-1","token":"masked-2"}}] c="user="',
+    ],
+    ['"m" a={"b":"user=","c":"token={"} user= n=1', '"m" a={"b":"user=","c":"token=masked-1"} user= n=1'],
+    ['"m" user=<\n\tann\n\t\n\t > bob\n > n=1', '"m" user=<\n\tmasked-1\n\t\n\t masked-2\n > n=1'],
+    ['"m" spec=<\n\tuser: Ann Lee\n\tage: 3\n >', '"m" spec=<\n\tuser: masked-1\n\tage: 3\n >'],
+    ['"m" user=&{Name:ann Groups:[a b]} o=&{User:ann N:1}', '"m" user=masked-1 o=&{User:masked-2 N:1}'],
+    [
+      '"m" err="bad {\\"user\\":[1],\\"token\\":\\"a\\\\\\"b\\"}"',
+      '"m" err="bad {\\"user\\":\\"masked-1\\",\\"token\\":\\"masked-2\\"}"',
+    ],
+    ['FLAG: --token="ann" /a?user=ann&b=1 superuser=x', 'FLAG: --token="masked-1" /a?user=masked-1&b=1 superuser=x'],
+    ['got "{\\"user\\":\\"ann\\"}" for User:map[a:b] too', 'got "{\\"user\\":\\"masked-2\\"}" for User:masked-1 too'],
+    ['ctl "msg"="m" "user"=["ann"]', 'ctl "msg"="m" "user"="masked-1"'],
+    ['"m" token=<', '"m" token=<'],
+    ['"m" token="cut sho', '"m" token="masked-1'],
+  ])('masks those of %j', (body, expected) => expect(redactedBody(body, ['user', 'token'])).toBe(expected));
+
+  test('masks them in a Trace block, in text and in JSON', () => {
+    const block = (user, address) =>
+      [
+        `"Get" user:${user},client:${address},token: (12-Apr-2024 09:59:59.000) (total time: 900ms):`,
+        `---"step" user:${user},token: 800ms (09:59:59.800)`,
+        '[900ms] [900ms] END',
+      ]
+        .map((line) => `Trace[1]: ${line}`)
+        .join('\n');
+    const log = (text) => lines(HEADER + text, JSON.stringify({ ts: 1712916000000, msg: text, v: 0 }));
+    expect(redacted(log(block('Ann Lee', '::1')), ['user', 'token'])).toBe(log(block('masked-1', '2001:db8::1')));
+  });
+
+  test("masks them in envelopes and in other loggers' lines", () => {
+    const log = (pod, host) =>
+      lines(
+        `[pod/${pod}/app] ${HEADER}"m" pod="${pod}"`,
+        `Apr 12 10:00:00 ${host} etcd[1]: {"level":"warn","host":"${host}"}`,
+      );
+    expect(redacted(log('api-0', 'node-a'), ['pod', 'host'])).toBe(log('masked-1', 'masked-2'));
+  });
+
+  test('masks a block in a log that lost its newlines', () => {
+    const log = (value) =>
+      `I0412 10:00:00.000001 1 a.go:1] "m" user=< ${value} > n=1 I0412 10:00:00.000002 1 a.go:1] up`;
+    expect(redacted(log('ann bob'), ['user'])).toBe(log('masked-1'));
+  });
+});
+
+/** What a reader gets from each entry, with `secret` addresses and the values of `names` blanked out. */
+function outline(log, secret, names) {
+  const blank = (value) => {
+    if (typeof value === 'string') return value.replace(secret, '<address>');
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.entries(value).map(([key, member]) => [key, names.includes(key) ? '<value>' : blank(member)]);
+  };
+  return parseKlog(log).map(
+    ({ format, severity, verbosity, timestamp, pid, source, message, fields, trace, envelope, diagnostics }) =>
+      // A Trace's message repeats its fields.
+      blank({
+        format,
+        severity,
+        verbosity,
+        timestamp,
+        pid,
+        source,
+        message: trace ? '' : message,
+        fields,
+        trace,
+        envelope,
+        diagnostics,
+      }),
+  );
+}
+const STAND_IN = /240\.0\.\d+\.\d+|2001:db8::[\da-f]+/g;
+
+describe('a masked log parses to the same entries, apart from the masks', () => {
+  const NAMES = ['err', 'audit-ID', 'items[0]', 'user-agent'];
+  // The generators run words together, so each address gets spaces around it.
+  const logs = (form) =>
+    fc
+      .tuple(
+        klogLog({ form, maxRecords: 6 }),
+        fc.oneof(
+          fc.ipV4(),
+          fc.ipV6().filter((address) => /^\d{3}/.test(address)),
+        ),
+      )
+      .map(([{ text }, address]) => ({
+        address,
+        text: text
+          .replaceAll('10.0.0.1:443', `at ${address} :443`)
+          .replaceAll('client:::1', `client:${address}`)
+          .replaceAll(':::1', ':none'),
+      }));
+
+  function expectMasked(text, address) {
+    const masked = redacted(text, NAMES);
+    expect(outline(masked, STAND_IN, NAMES)).toEqual(
+      outline(text, new RegExp(`(?<=^|at )${address.replaceAll('.', '\\.')}(?=$| :)`, 'g'), NAMES),
+    );
+    const chosen = [];
+    JSON.stringify(parseKlog(masked), (key, value) => (NAMES.includes(key) && chosen.push(value), value));
+    for (const value of chosen) expect(value).toMatch(/^(?:masked-\d+|\s)*$/);
+  }
+
+  test('in any form', () =>
+    fc.assert(fc.property(logs(undefined), ({ text, address }) => expectMasked(text, address))));
+
+  test.each([
+    ['CRI', (part, isLast) => cri(part, isLast ? 'F' : 'P')],
+    ['Docker', (part, isLast) => docker(part, isLast ? '\n' : '')],
+  ])('when %s cut its lines anywhere', (_, writePart) => {
+    const anyLog = fc.oneof(logs('plain'), logs('json'));
+    fc.assert(
+      fc.property(anyLog, fc.integer({ min: 7, max: 60 }), ({ text, address }, size) => {
+        const inParts = (line) =>
+          (line.match(new RegExp(`[^]{1,${size}}`, 'gu')) ?? [''])
+            .map((part, at, parts) => writePart(part, at === parts.length - 1))
+            .join('\n');
+        expectMasked(wrap(text, inParts), address);
+      }),
+      { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) },
+    );
+  });
+
+  test.each(readdirSync(CAPTURES).filter((name) => name.endsWith('.log')))('in %s', (name) => {
+    const log = readFileSync(`${CAPTURES}/${name}`, 'utf8');
+    const masked = redacted(log, ['audit-id', 'plName']);
+    const address = /\d+\.\d+\.\d+\.\d+|(?<=\[)::1/g;
+    expect(masked.replace(STAND_IN, '')).not.toMatch(address);
+    expect(outline(masked, STAND_IN, ['audit-id', 'plName'])).toEqual(outline(log, address, ['audit-id', 'plName']));
+  });
+});
+
+describe('the script', () => {
+  test('keeps its masks from one input to the next, and their lines apart', async () => {
+    const { stdout, stderr, status } = await runExample(
+      'redact',
+      ['--field', 'verb', '-', `${CAPTURES}/kube-apiserver-1.34-v2.log`],
+      `${HEADER}127.0.0.1`,
+    );
+    expect([stderr, status]).toEqual(['', 0]);
+    expect(stdout.startsWith(`${HEADER}240.0.0.1\n`)).toBe(true);
+    expect(stdout).toMatch(/client:240\.0\.0\.1,.*,verb:masked-\d+ \(25-Dec/);
+    expect(parseKlog(stdout).filter(({ trace }) => trace)).toHaveLength(29);
+  });
+
+  test('puts interleaved writers back together, though the last line has no end', async () => {
+    const [a, b] = ['[pod/a/app] ', '[pod/b/app] '];
+    expect((await runExample('redact', [], `${a}${HEADER}one:\n${b}${HEADER}two\n${a}more`)).stdout).toBe(
+      lines(`${a}${HEADER}one:`, `${a}more`, `${b}${HEADER}two`),
+    );
+  });
+
+  test('leaves out an entry that it cannot mask, and says so', async () => {
+    expect(await runExample('redact', [], lines(`${HEADER}"10\\u002e1.2.3"`, `${HEADER}fine`))).toMatchObject({
+      stdout: `${HEADER}fine\n`,
+      stderr: '-:1 is left out, because it could not be masked in place.\n',
+      status: 1,
+    });
+  });
+
+  test('refuses a log whose encoding hides its addresses', async () => {
+    const { stdout, stderr, status } = await runExample('redact', [], Buffer.from(`${HEADER}10.1.2.3\n`, 'utf16le'));
+    expect([stdout, status]).toEqual(['', 1]);
+    expect(stderr).toContain('cannot be masked');
+  });
+});
