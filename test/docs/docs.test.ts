@@ -7,6 +7,7 @@ import * as apiserver from '../../src/findings/apiserver/index.js';
 import * as cluster from '../../src/findings/cluster/index.js';
 import * as core from '../../src/index.js';
 import { compile, publicDeclarations } from './compile.js';
+import { linksOf } from './links.js';
 
 const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
@@ -59,10 +60,7 @@ test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page
 });
 
 test.each(PAGES)('%s links only to files that exist', (path) => {
-  const targets = [...readFileSync(path, 'utf8').matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g)].map(([, target]) =>
-    join(dirname(path), target),
-  );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+  expect(linksOf(path).filter((target) => !existsSync(join(dirname(path), target)))).toEqual([]);
 });
 
 test.each(['index', 'apiserver', 'cluster', 'fast-check'])(

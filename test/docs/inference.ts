@@ -64,16 +64,19 @@ k.defineReducer({
 // Callers' own generic combinators.
 export const fold = <State, In>(zero: State, step: (state: State, input: In) => State): k.Reducer<In, State> =>
   k.defineReducer({ init: () => zero, step, merge: (_, later) => later, finish: (state) => state });
-export const collect = <In>(): k.Reducer<In, In[]> =>
-  k.defineReducer({
+export function collect<In>(): k.Reducer<In, In[]> {
+  return k.defineReducer({
     init: (): In[] => [],
     step: (kept, input: In) => [...kept, input],
     merge: (earlier, later) => [...earlier, ...later],
     finish: (kept) => kept,
   });
+}
 export const runOn = <In, Out>(inputs: In[], test: (input: In) => boolean, reducer: k.Reducer<In, Out>): Out =>
   k.run(inputs, k.filter(test, reducer));
-export const firstOf = <In>(inputs: In[]): In[] => k.run(inputs, k.take(1));
+export function firstOf<In>(inputs: In[]): In[] {
+  return k.run(inputs, k.take(1));
+}
 export const namesOf = <In extends { name: string }>(inputs: In[]): k.Count[] =>
   k.run(
     inputs,

@@ -3,16 +3,28 @@ import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-export const shell = (cwd, program, ...args) =>
-  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe', env: { ...process.env, NO_COLOR: '1' } });
+export function shell(cwd, program, ...args) {
+  try {
+    return execFileSync(program, args, {
+      cwd,
+      encoding: 'utf8',
+      stdio: 'pipe',
+      env: { ...process.env, NO_COLOR: '1' },
+    });
+  } catch (error) {
+    // Compilers say what is wrong on standard output.
+    throw new Error(`${error.message}\n${error.stdout ?? ''}`, { cause: error });
+  }
+}
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'klog-package-'));
 
-/** An empty project outside the checkout, with the package installed from `spec` and a log to read. */
-export function createProject(folder, spec) {
+/** An empty project outside the checkout, with these packages installed, a log to read and a program that reads it. */
+export function createProject(folder, ...specs) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
   cpSync('test/fixtures/captures/kube-apiserver-1.34-v2.log', join(folder, 'api.log'));
-  shell(folder, 'npm', 'install', '--no-audit', '--no-fund', spec);
+  cpSync('test/package/report.mjs', join(folder, 'report.mjs'));
+  shell(folder, 'npm', 'install', '--no-audit', '--no-fund', ...specs);
   return folder;
 }

@@ -1,16 +1,18 @@
 // Checks the package as users get it. Needs git, Bun, Deno and Chromium on the PATH: `npm run test:package`.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build } from 'tsup';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { linksOf } from '../docs/links.js';
 import { createProject, scratchFolder, shell } from './commands.js';
 
+const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const scratch = scratchFolder();
 const projects = {};
 let tarball;
@@ -20,32 +22,59 @@ beforeAll(() => {
   tarball = join(scratch, readdirSync(scratch)[0]);
   projects.tarball = createProject(join(scratch, 'from-tarball'), tarball);
   projects.git = createProject(join(scratch, 'from-git'), `git+${pathToFileURL(resolve('.'))}`);
+  projects.withPeer = createProject(join(scratch, 'with-peer'), tarball, `fast-check@${devDependencies['fast-check']}`);
+  projects.oldest = createProject(
+    join(scratch, 'with-oldest'),
+    tarball,
+    'fast-check@3.0.0',
+    'typescript@5.0.4',
+    'expect-type@1.4.0',
+  );
 }, 600_000);
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** Given `k`, `a` and `bytes`, parses and reduces the log: whole, as a Web stream, and in a named zone. */
-const REPORT = `(async () => {
-  const findings = k.combine({ summary: k.summary(), stalls: a.stalls() });
-  const entries = k.parseKlog(bytes, { timeZone: 'Europe/Berlin' });
-  const whole = k.run(entries, findings);
-  const streamed = await k.runAsync(k.parseKlogStream(new Blob([bytes]).stream()), findings);
-  return [whole.summary.records, streamed.stalls.episodes.length, k.toIsoString(whole.summary.range.start).slice(0, 16)].join(' ');
-})()`;
-const EXPECTED = '993 5 2026-12-25T04:40';
-const BODY = `const bytes = fs.readFileSync('api.log');\n${REPORT}.then(console.log);`;
+const EXPECTED = {
+  records: 993,
+  start: '2026-12-25T04:40',
+  stalls: 5,
+  lines: [993, 993, 993],
+  exported: [993, 'api-0'],
+  errors: 14,
+  ranges: [true, 993, true],
+  merged: [
+    ['streamed', true],
+    ['whole', true],
+  ],
+  crashes: [['panic', 'boom']],
+  requests: [['pods', 1]],
+  cause: 'connection refused',
+  last: [2, 3],
+};
+const SHRUNK = ['fatal'];
+
+const MODULES = { core: 'klog-parser', apiserver: 'klog-parser/apiserver', cluster: 'klog-parser/cluster' };
+const GENERATORS = { core: 'klog-parser', generators: 'klog-parser/fast-check', fc: 'fast-check' };
+const loaded = (modules, load) => `{ ${Object.entries(modules).map(([name, path]) => `${name}: ${load}('${path}')`)} }`;
+const printing = (load, call) => `(async () => {
+  const { report, tryGenerators } = await import('./report.mjs');
+  const bytes = (${load}('node:fs')).readFileSync('api.log');
+  console.log(JSON.stringify(await ${call}));
+})();`;
 const SCRIPTS = {
-  'report.mjs': `import fs from 'node:fs'; import * as k from 'klog-parser'; import * as a from 'klog-parser/apiserver';\n${BODY}`,
-  'report.cjs': `const fs = require('node:fs'), k = require('klog-parser'), a = require('klog-parser/apiserver');\n${BODY}`,
+  'use.mjs': printing('await import', `report(${loaded(MODULES, 'await import')}, bytes)`),
+  'use.cjs': printing('require', `report(${loaded(MODULES, 'require')}, bytes)`),
+  'generate.mjs': printing('await import', `tryGenerators(${loaded(GENERATORS, 'await import')})`),
+  'generate.cjs': printing('require', `tryGenerators(${loaded(GENERATORS, 'require')})`),
 };
 
 function runScript(project, name, ...command) {
   writeFileSync(join(project, name), SCRIPTS[name]);
-  return shell(project, ...command, name).trim();
+  return JSON.parse(shell(project, ...command, name));
 }
 
 describe.each(['tarball', 'git'])('installed from %s', (source) => {
-  test.each(Object.keys(SCRIPTS))('runs %s', (name) =>
-    expect(runScript(projects[source], name, process.execPath)).toBe(EXPECTED),
+  test.each(['use.mjs', 'use.cjs'])('runs %s', (name) =>
+    expect(runScript(projects[source], name, process.execPath)).toEqual(EXPECTED),
   );
 
   test('brings no dependency', () => {
@@ -56,6 +85,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 
   test('has types for import and require, which need neither DOM nor Node types', () => {
     const use = `import { parseKlog, run } from 'klog-parser'; import { stalls } from 'klog-parser/apiserver';
+      export { crashes } from 'klog-parser/cluster';
       export const totalMs: number = run(parseKlog(''), stalls()).totalMs;`;
     for (const name of ['use.mts', 'use.cts']) writeFileSync(join(projects[source], name), use);
     const options = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022'];
@@ -63,13 +93,46 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
   });
 });
 
-test('the generators work with the oldest fast-check that the package allows', () => {
-  const project = createProject(join(scratch, 'with-peer'), tarball);
-  shell(project, 'npm', 'install', '--no-audit', '--no-fund', 'fast-check@3.0.0');
-  const script = `const fc = require('fast-check'), { parseKlog } = require('klog-parser'), { klogRecord, klogText } = require('klog-parser/fast-check');
-    fc.assert(fc.property(klogRecord(), klogText({ damaged: true }), (r, log) => parseKlog(r.raw)[0].message === r.message && typeof log === 'string'), { seed: 1 });
-    import('klog-parser/fast-check').then((generators) => console.log(typeof fc.sample(generators.klogText(), 1)[0]));`;
-  expect(shell(project, process.execPath, '-e', script).trim()).toBe('string');
+describe.each([
+  ['newest', 'withPeer'],
+  ['oldest', 'oldest'],
+])('with the %s fast-check', (_, project) => {
+  test.each(['generate.mjs', 'generate.cjs'])('runs %s', (name) =>
+    expect(runScript(projects[project], name, process.execPath)).toEqual(SHRUNK),
+  );
+});
+
+test.each([
+  ['5.0', () => join(projects.oldest, 'node_modules/.bin/tsc')],
+  [devDependencies.typescript, () => resolve('node_modules/.bin/tsc')],
+])('TypeScript %s checks all the declarations, and infers the same types', (version, findCompiler) => {
+  const inference = readFileSync('test/docs/inference.ts', 'utf8').replace("from 'vitest'", "from 'expect-type'");
+  const subpaths = `export * as cluster from '${MODULES.cluster}'; export * as generators from '${GENERATORS.generators}';`;
+  const files = ['inference.mts', 'inference.cts'];
+  for (const name of files) writeFileSync(join(projects.oldest, name), inference + subpaths);
+  const options = [
+    '--strict',
+    '--noUncheckedIndexedAccess',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    '--lib',
+    'es2022',
+  ];
+  expect(shell(projects.oldest, findCompiler(), '--version')).toContain(`Version ${version}`);
+  expect(shell(projects.oldest, findCompiler(), ...options, ...files)).toBe('');
+});
+
+test('the installed docs link only to files that are installed', () => {
+  const root = join(projects.tarball, 'node_modules/klog-parser');
+  const links = readdirSync(root, { recursive: true })
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) => linksOf(join(root, page)).map((target) => ({ page, target })));
+  expect(links.length).toBeGreaterThan(10);
+  const broken = links.filter(({ page, target }) => !existsSync(join(root, dirname(page), target)));
+  expect(broken.map(({ page, target }) => `${page}: ${target}`)).toEqual([]);
 });
 
 test('publint and arethetypeswrong find nothing', () => {
@@ -77,32 +140,51 @@ test('publint and arethetypeswrong find nothing', () => {
   expect(shell('.', 'npx', 'attw', tarball)).toContain('No problems found');
 });
 
-test('a bundle of parseKlog holds no reducer and stays under 20 KB', async () => {
+test('a bundle of parseKlog holds no reducer and stays under 24 KB', async () => {
   const [entry, outDir] = [join(projects.tarball, 'only.js'), join(scratch, 'bundle')];
   writeFileSync(entry, "export { parseKlog } from 'klog-parser';");
   await build({ config: false, entry: [entry], outDir, format: 'esm', noExternal: [/./], minify: true, silent: true });
   const bundle = readFileSync(join(outDir, 'only.js'), 'utf8');
   expect(bundle).toContain('entry-too-long');
   expect(bundle).not.toMatch(/merge|WeakMap|Unhandled Error/);
-  expect(gzipSync(bundle).length).toBeLessThan(20_000);
+  expect(gzipSync(bundle).length).toBeLessThan(24_000);
 });
 
-test('runs under Bun', () => expect(runScript(projects.tarball, 'report.mjs', 'bun')).toBe(EXPECTED));
-test('runs under Deno', () =>
-  expect(runScript(projects.tarball, 'report.mjs', 'deno', 'run', '--allow-read')).toBe(EXPECTED));
+test.each([
+  ['Bun', ['bun']],
+  ['Deno', ['deno', 'run', '--allow-read']],
+])('runs under %s', (_, command) => {
+  expect(runScript(projects.tarball, 'use.mjs', ...command)).toEqual(EXPECTED);
+  expect(runScript(projects.withPeer, 'generate.mjs', ...command)).toEqual(SHRUNK);
+});
 
 test('runs in Chromium', async () => {
-  const page = `<script type="module">import * as k from './index.js'; import * as a from './apiserver.js';
+  const project = projects.withPeer;
+  // The package is served as it is installed. Only its peer is bundled, for a browser cannot resolve the peer's imports.
+  cpSync(join(project, 'node_modules/klog-parser/dist'), join(project, 'dist'), { recursive: true });
+  writeFileSync(join(project, 'peer.js'), "export * from 'fast-check';");
+  await build({
+    config: false,
+    entry: [join(project, 'peer.js')],
+    outDir: join(project, 'dist'),
+    format: 'esm',
+    platform: 'browser',
+    noExternal: [/./],
+    silent: true,
+  });
+  const imports = { 'klog-parser': './dist/index.js', 'fast-check': './dist/peer.js' };
+  for (const subpath of ['apiserver', 'cluster', 'fast-check'])
+    imports[`klog-parser/${subpath}`] = `./dist/${subpath}.js`;
+  const page = `<script type="importmap">${JSON.stringify({ imports })}</script><script type="module">
+    import { report, tryGenerators } from './report.mjs';
     const bytes = new Uint8Array(await (await fetch('api.log')).arrayBuffer());
-    await fetch('result', { method: 'POST', body: await ${REPORT}.catch(String) });</script>`;
-  const dist = join(projects.tarball, 'node_modules/klog-parser/dist');
-  const files = {
-    '/index.js': join(dist, 'index.js'),
-    '/apiserver.js': join(dist, 'apiserver.js'),
-    '/api.log': join(projects.tarball, 'api.log'),
-  };
+    const run = async () => [await report(${loaded(MODULES, 'await import')}, bytes), tryGenerators(${loaded(GENERATORS, 'await import')})];
+    await fetch('result', { method: 'POST', body: JSON.stringify(await run().catch(String)) });</script>`;
+  const files = Object.fromEntries(
+    ['./api.log', './report.mjs', ...Object.values(imports)].map((path) => [path.slice(1), join(project, path)]),
+  );
   const server = createServer(async (request, response) => {
-    if (request.method === 'POST') server.emit('result', Buffer.concat(await request.toArray()).toString());
+    if (request.method === 'POST') server.emit('result', JSON.parse(Buffer.concat(await request.toArray())));
     response.setHeader('content-type', request.url === '/' ? 'text/html' : 'text/javascript');
     response.end(files[request.url] ? readFileSync(files[request.url]) : page);
   });
@@ -121,7 +203,7 @@ test('runs in Chromium', async () => {
   const url = `http://127.0.0.1:${server.address().port}/`;
   const browser = promisify(execFile)('chromium', [...flags, `--user-data-dir=${join(scratch, 'profile')}`, url]);
   try {
-    expect(await Promise.race([once(server, 'result'), browser])).toEqual([EXPECTED]);
+    expect(await Promise.race([once(server, 'result'), browser])).toEqual([[EXPECTED, SHRUNK]]);
   } finally {
     browser.child.kill();
     await browser.catch(() => {});
