@@ -22,8 +22,9 @@ export function layersOf(raw: string, hasEnvelope: boolean): Layers {
     }
   }
   const content = assemble(original, parts);
-  const isInJsonString = /\{\s*"/.test(envelopes[0]?.text ?? '');
-  return { content: isInJsonString ? unescaped(content) : content, envelopes };
+  // An envelope that leaves a quotation open has the content in a string, as JSON rows and logfmt do.
+  const isEscaped = (envelopes[0]?.text ?? '').replace(/\\.|[^"]/g, '').length % 2 === 1;
+  return { content: isEscaped ? unescaped(content) : content, envelopes };
 }
 
 /** Runtimes cut long lines, even within an address. Each marks that in its own way, so ask the parser: a part joins its copy. */

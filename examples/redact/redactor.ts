@@ -54,7 +54,9 @@ export function createRedactor(fieldNames: readonly string[]): (entry: KlogEntry
         holdsAddress([message, fields, trace, envelope]) ||
         (names !== null && holdsValue([fields, trace && traceFields(trace)], names)),
     );
-    return leaks ? null : masked;
+    // The later lines of a value would show as text if a mask broke their record.
+    const fellApart = readBack.length > 1 && readBack.length > parseKlog(entry.raw).length;
+    return leaks || fellApart ? null : masked;
   };
 }
 

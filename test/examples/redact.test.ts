@@ -104,6 +104,21 @@ describe('chosen fields', () => {
     expect(redacted(log('api-0', 'node-a'), ['pod', 'host'])).toBe(log('masked-1', 'masked-2'));
   });
 
+  test("masks them in a collector's rows, beside the log text too", () => {
+    const row = (user, address) =>
+      `${JSON.stringify({ stream: 'stderr', log: `${HEADER}"m" user="${user}" o={"user":"${user}"}`, kubernetes: { pod_name: 'a', pod_ip: address, labels: { user } } })}\n`;
+    expect(redacted(row('ann', '10.1.2.3'), ['user'])).toBe(row('masked-1', '240.0.0.1'));
+  });
+
+  test('masks a block whose lines a supervisor has quoted', () => {
+    const log = (value) =>
+      wrap(
+        lines(`${HEADER}"m" user=<`, `\t${value}`, ' > n=1'),
+        (line) => `time="2024-04-12 10:00:00" level=info msg=${JSON.stringify(line)} component=a stream=stderr`,
+      );
+    expect(redacted(log('ann'), ['user'])).toBe(log('masked-1'));
+  });
+
   test('masks a block in a log that lost its newlines', () => {
     const log = (value) =>
       `I0412 10:00:00.000001 1 a.go:1] "m" user=< ${value} > n=1 I0412 10:00:00.000002 1 a.go:1] up`;
@@ -215,6 +230,19 @@ describe('the script', () => {
     expect((await runExample('redact', [], `${a}${HEADER}one:\n${b}${HEADER}two\n${a}more`)).stdout).toBe(
       lines(`${a}${HEADER}one:`, `${a}more`, `${b}${HEADER}two`),
     );
+  });
+
+  test("gives the masked log text of a log store's document", async () => {
+    const document = JSON.stringify(
+      { events: [{ timestamp: 1712916000000, message: `${HEADER}"m" user="ann" ip="10.1.2.3"` }] },
+      null,
+      2,
+    );
+    expect(await runExample('redact', ['--field', 'user'], document)).toEqual({
+      stdout: `${HEADER}"m" user="masked-1" ip="240.0.0.1"\n`,
+      stderr: '',
+      status: 0,
+    });
   });
 
   test('leaves out an entry that it cannot mask, and says so', async () => {
