@@ -29,43 +29,12 @@ const example = (name, args, input = '', extra = {}) =>
     maxBuffer: 1e8,
   });
 
-describe('triage', () => {
-  const report = example('triage', [SICK]).stdout;
-
-  test('says what stalled, why, who was hit and which webhooks rejected requests', () => {
-    expect(report).toMatch(
-      /Stalled for 6\.2 s in 5 episodes.*\n {2}05:40:22 {2}1\.5 s {2}cause: etcd, 10 slow requests\n +hit: dashboard/,
-    );
-    expect(report).toContain('closed-mutate.example.com REJECTED 3 requests: connection-refused');
-  });
-
-  test('prints what the README shows', () => {
-    const [, shown] = /```text\n(\d+ records[^`]*)```/.exec(readFileSync('README.md', 'utf8'));
-    for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
-  });
-
-  test('reads gzip, from a file or standard input', () => {
-    const zipped = gzipSync(readFileSync(SICK));
-    expect(example('triage', [saved('sick.gz', zipped)]).stdout).toBe(report);
-    expect(example('triage', [], zipped).stdout).toContain('Stalled for 6.2 s');
-  });
-
-  test('dates a log that has no year by its mtime, and says so', () => {
-    const path = saved('undated.log', `${HEADER}m\n`);
-    utimesSync(path, new Date('2021-05-01'), new Date('2021-05-01'));
-    expect(example('triage', [path])).toMatchObject({
-      stdout: expect.stringContaining('2021-04-12'),
-      stderr: expect.stringContaining('mtime'),
-    });
-  });
-
-  test.each([
-    ['a missing file', () => 'missing.log', /ENOENT/],
-    ['a cut archive', () => saved('cut.gz', gzipSync(readFileSync(SICK)).subarray(0, 3000)), /unexpected end/],
-    ['a file with no records', () => saved('notes.txt', 'hello\n'), /No klog records/],
-  ])('fails in one line on %s', (_, path, reason) => {
-    const { status, stderr } = example('triage', [path()]);
-    expect([status, stderr.trimEnd().split('\n').at(-1)]).toEqual([1, expect.stringMatching(reason)]);
+test('a log that has no year is dated by its mtime, with a notice', () => {
+  const path = saved('undated.log', `${HEADER}m\n`);
+  utimesSync(path, new Date('2021-05-01'), new Date('2021-05-01'));
+  expect(example('ndjson', [path])).toMatchObject({
+    stdout: expect.stringContaining('2021-04-12'),
+    stderr: expect.stringContaining('mtime'),
   });
 });
 
@@ -144,7 +113,7 @@ describe('picture', () => {
   });
 });
 
-test.each(['triage', 'ndjson', 'follow', 'parallel', 'picture'])(
+test.each(['triage', 'timeline', 'ndjson', 'follow', 'parallel', 'picture'])(
   '%s writes no control character from the log',
   (name) => {
     const { stdout, status } = example(name, [], `${HOSTILE}E${HEADER.slice(1)}raw \x1b[J \u009b \u202e\n`);

@@ -1,0 +1,50 @@
+import { toDate, type KlogEntry, type Timestamp } from 'klog-parser';
+import { dateAndClock } from '../lib/terminal.js';
+import { withoutGuessedYear } from './guessed-year.js';
+
+/** Whether a time is from `--since` up to `--until`. */
+export type Window = (time: Timestamp) => boolean;
+
+/** A year, a month and day, a clock and a zone, of which only the day or the clock must be there. */
+const TIME =
+  /^(?:(?:(\d{4})-)?((?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))(?:[T ]|$))?((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)?(Z|[-+]\d\d:\d\d)?$/;
+
+export function toWindow({ since, until }: { since?: string | undefined; until?: string | undefined }): Window {
+  const hasBegun = since === undefined ? () => true : hasReached('--since', since);
+  const hasEnded = until === undefined ? () => false : hasReached('--until', until);
+  return (time) => hasBegun(time) && !hasEnded(time);
+}
+
+/** A time without a zone is set against the clocks as logged, which is how they are printed. */
+function hasReached(flag: string, text: string): (time: Timestamp) => boolean {
+  const [, year, day, clock, zone] = TIME.exec(text) ?? [];
+  const epochMs = year === undefined || zone === undefined ? NaN : Date.parse(text.replace(' ', 'T'));
+  if ((day === undefined && clock === undefined) || (zone !== undefined && Number.isNaN(epochMs))) {
+    throw new Error(`${flag} takes a time such as 10:03, "04-12 10:03:30" or 2026-04-12T10:03:00Z, but got "${text}".`);
+  }
+  // A log that shows no year shows no zone either, and is taken to be in UTC.
+  const inUtc = zone === undefined ? null : new Date(epochMs).toISOString().slice('yyyy-'.length, -'Z'.length);
+  const bound = inUtc?.replace('T', ' ') ?? [day, clock].filter(Boolean).join(' ');
+  return (timestamp) => {
+    const time = withoutGuessedYear(timestamp);
+    if (zone !== undefined && time.year !== null) return Number(toDate(time)) >= epochMs;
+    if (year !== undefined && time.year !== null && time.year !== Number(year)) return time.year > Number(year);
+    const logged = dateAndClock(time).slice(day === undefined ? -'hh:mm:ss'.length : -'mm-dd hh:mm:ss'.length);
+    return `${logged}.${String(time.microsecond).padStart(6, '0')}` >= bound;
+  };
+}
+
+/**
+ * Returns a test for one file's entries, given in order. A line of text, as of a panic, goes with its log's last
+ * record, and is kept if there is none. The parser's `where` would drop it.
+ */
+export function createWindowTest(window: Window): (log: string, entry: KlogEntry) => boolean {
+  const logsOutside = new Set<string>();
+  return (log, { timestamp }) => {
+    if (timestamp === null) return !logsOutside.has(log);
+    const isInside = window(timestamp);
+    if (isInside) logsOutside.delete(log);
+    else logsOutside.add(log);
+    return isInside;
+  };
+}
