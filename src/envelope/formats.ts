@@ -20,6 +20,7 @@ const FORMATS: readonly EnvelopeFormat[] = [
   { name: 'docker', opening: /\{/, read: readDocker, trust: 'sure' },
   { name: 'go-test', opening: /\{/, read: readGoTest, trust: 'sure' },
   { name: 'row', opening: /\{/, read: readJsonRow, trust: 'if-klog' },
+  { name: 'logcli', opening: /\{/, read: readLogcli, trust: 'if-klog' },
   { name: 'syslog', opening: /</, read: readSyslog, trust: 'sure' },
   { name: 'k0s', opening: /t/, read: readK0s, trust: 'sure' },
   { name: 'aws-events', opening: /E/, read: readAwsEvents, trust: 'sure' },
@@ -27,7 +28,6 @@ const FORMATS: readonly EnvelopeFormat[] = [
   { name: 'color', opening: /\p{Cc}/u, read: readColor, trust: 'guess' },
   { name: 'journald', opening: /[\p{L}\d]/u, read: readJournald, trust: 'sure' },
   { name: 'row', opening: /\d/, read: readTaggedRow, trust: 'if-klog' },
-  { name: 'logcli', opening: /\d/, read: readLogcli, trust: 'if-klog' },
   { name: 'timestamp', opening: /\d/, read: readTimestamp, trust: 'guess' },
   { name: 'timestamp', opening: /\d/, read: readTimeColumn, trust: 'if-klog' },
 ];

@@ -17,6 +17,7 @@ import { stalls } from 'klog-parser/apiserver';
 import logfmt from 'logfmt';
 import { fullRegex, headerRegex } from './baselines.js';
 import { FINDINGS_WORKLOADS, findingsAndParse } from './findings.js';
+import { ROWS, rowsAndFloor } from './rows.js';
 import { inCri, KINDS, makeWorkload, withNonAscii } from './workloads.js';
 
 const OPTIONS = { year: 2026 };
@@ -101,6 +102,7 @@ const COMPARISONS = {
     const wrapped = inCri(bytes);
     return wrapped.length > bytes.length ? [() => push(wrapped), () => push(bytes)] : null;
   },
+  [ROWS]: (bytes) => rowsAndFloor(bytes, push),
   'Cost: non-ASCII / ASCII'(bytes) {
     const wide = withNonAscii(bytes);
     return [() => push(wide), () => push(bytes)];

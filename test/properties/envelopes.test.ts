@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { klogText } from '../../src/fast-check/index.js';
 import { content, records } from '../helpers.js';
 import { losesNothing, tokensCover } from './laws.js';
-import { cri, docker, linesOf, wrap, WRAPPERS } from './wrappers.js';
+import { awsEvents, cri, docker, k0s, linesOf, row, wrap, WRAPPERS } from './wrappers.js';
 
 const OPTIONS = { year: 2024, timeZone: 'UTC' };
 const contents = (log) => records(log, OPTIONS).map(content);
@@ -17,8 +17,10 @@ function expectSameRecords(wrapped, log) {
 test.each(Object.entries(WRAPPERS))('wrapping a log in %s changes no record', (name, wrapper) => {
   // A colour code that ends a coloured line is the envelope's by definition.
   const logs = klogText().filter((log) => !(/color|stern/.test(name) && /\[0m\r?\n|\r\n/.test(log)));
+  // logcli trims each line.
+  const kept = logs.filter((log) => !(name === 'logcli' && /^ /m.test(log)));
   fc.assert(
-    fc.property(logs, (log) =>
+    fc.property(kept, (log) =>
       expectSameRecords(
         wrap(log, (line) => wrapper(line)),
         log,
@@ -47,6 +49,9 @@ test.each([
   ['pods', (line, name) => `[pod/${name}/server] ${line}`],
   ['streams', (line, name) => cri(line, 'F', name === 'a' ? 'stdout' : 'stderr')],
   ['units', (line, name) => `Apr 12 10:00:00 node-a unit-${name}[1]: ${line}`],
+  ['pods in rows', (line, name) => row(line, 'F', name)],
+  ['k0s components', k0s],
+  ['log streams', awsEvents],
   ['compose services', (line, name) => `service-${name}  | ${line}`],
 ])('interleaving the logs of two %s changes no record', (_, wrapper) => {
   fc.assert(

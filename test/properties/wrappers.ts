@@ -5,6 +5,13 @@ export const cri = (line, tag = 'F', stream = 'stderr') => `${TIME} ${stream} ${
 export const docker = (line, end = '\n') =>
   JSON.stringify({ log: line + end, stream: 'stderr', time: TIME }).replaceAll('<', '\\u003c');
 
+export const row = (line, tag = 'F', pod = 'api-0') =>
+  JSON.stringify({ date: 1712916000.0001, _p: tag, log: line, kubernetes: { pod_name: pod } });
+export const k0s = (line, component = 'kubelet') =>
+  `time="2024-04-12 10:00:00" level=info msg=${JSON.stringify(line)} component=${component} stream=stderr`;
+export const awsEvents = (line, logStream = 'api-0') =>
+  `EVENTS\t381\t1712916003000\t${logStream}\t${line}\t1712916000000`;
+
 export const WRAPPERS = {
   cri,
   docker,
@@ -23,6 +30,20 @@ export const WRAPPERS = {
   indentation: (line) => `    ${line}`,
   'indented journald': (line) => `    Apr 12 10:00:00 node-a kubelet[812]: ${line}`,
   'CRI behind grep': (line) => `0.log:${cri(line)}`,
+  'journald, full': (line) => `Fri 2024-04-12 10:00:00 UTC node-a kubelet[812]: ${line}`,
+  'journald, unix': (line) => `1712916000.000100 node-a kubelet[812]: ${line}`,
+  'journald, JSON': (line) => JSON.stringify({ __REALTIME_TIMESTAMP: '1712916000000100', _PID: '812', MESSAGE: line }),
+  'RFC 5424': (line) => `<30>1 ${TIME} node-a kubelet 812 - [a b="\\]"][c]  ${line}`,
+  k0s,
+  'AWS events': awsEvents,
+  'aws logs tail, short': (line) => `2024-04-12T10:00:00 ${line}`,
+  'Grafana, older': (line) => `2024-04-12 10:00:00.000\t${line}`,
+  'Grafana, newer': (line) => `1712916000000\t2024-04-12T10:00:00.000Z\t${line}`,
+  logcli: (line) => `2024-04-12T10:00:00Z {app="a\\"}", pod="api-0"}   ${line}`,
+  'a row': row,
+  'a row in a row': (line) => JSON.stringify({ logStreamName: 'a', message: row(line) }),
+  'CRI in a row': (line) => row(cri(line)),
+  Fluentd: (line) => `2024-04-12T10:00:00+00:00\tkube.api\t${row(line)}`,
   'journald in Docker': (line) => docker(`Apr 12 10:00:00 node-a kubelet[812]: ${line}`),
 };
 

@@ -1,10 +1,10 @@
 import { decodeUtf8 } from '../../support/unicode.js';
 import { findFits, type Fact, type Fit } from './names.js';
-import { readTime, type RowTime } from './time.js';
+import { looksLikeTime, readTime, type RowTime } from './time.js';
 
 /** What the members of a row say, by the table of names. */
 export type Members = { [Name in Exclude<Fact, 'time' | 'stream'>]?: string } & {
-  time?: RowTime;
+  time?: RowTime | undefined;
   stream?: 'stdout' | 'stderr';
 };
 
@@ -53,42 +53,49 @@ export function nameOfPair(item: unknown): string | null {
   return typeof name === 'string' ? name : null;
 }
 
+/** A value, and a name that fits its path. */
+interface Candidate {
+  readonly fit: Fit;
+  readonly value: string | number | bigint;
+}
+
 /** Flattens a row to paths, and keeps for each fact the value whose path fits best. */
 export function findMembers(row: unknown): Members {
   if (root === undefined || cacheCost > MAX_CACHE_COST) {
     cacheCost = 0;
     root = childOf(undefined, '');
   }
+  const best: (Candidate | undefined)[] = [];
+  visit(row, root, 0, best);
   const members: Record<string, unknown> = {};
-  const ranks: number[] = [];
-
-  function visit(member: unknown, path: Path, depth: number): void {
-    const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
-    if (!isObject(value)) {
-      for (const fit of path.fits) {
-        const fact = fit.rank < (ranks[fit.slot] ?? Infinity) ? readFact(fit, value) : undefined;
-        if (fact === undefined) continue;
-        members[fit.fact] = fact;
-        ranks[fit.slot] = fit.rank;
-      }
-    } else if (depth === MAX_OBJECT_DEPTH) {
-      return;
-    } else if (Array.isArray(value)) {
-      for (const item of value as unknown[]) {
-        const name = nameOfPair(item);
-        if (name === null) break;
-        visit((item as AnyObject)['value'], childOf(path, name), depth + 1);
-      }
-    } else if (isJsonRecord(value)) {
-      // The collector has parsed the line. Its members are the record's fields, and say nothing of the writer.
-      visit(toJson(value), childOf(path, 'msg'), depth + 1);
-    } else if (!ArrayBuffer.isView(value)) {
-      for (const key of Object.keys(value)) visit(value[key], childOf(path, key), depth + 1);
-    }
+  for (const candidate of best) {
+    if (candidate === undefined) continue;
+    const { fit, value } = candidate;
+    members[fit.fact] = fit.fact === 'time' ? readTime(value, fit.name.endsWith('utc')) : String(value);
   }
-
-  visit(row, root, 0);
   return members;
+}
+
+function visit(member: unknown, path: Path, depth: number, best: (Candidate | undefined)[]): void {
+  const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
+  if (!isObject(value)) {
+    for (const fit of path.fits) {
+      if (fit.rank < (best[fit.slot]?.fit.rank ?? Infinity) && counts(value, fit)) best[fit.slot] = { fit, value };
+    }
+  } else if (depth === MAX_OBJECT_DEPTH) {
+    return;
+  } else if (Array.isArray(value)) {
+    for (const item of value as unknown[]) {
+      const name = nameOfPair(item);
+      if (name === null) break;
+      visit((item as AnyObject)['value'], childOf(path, name), depth + 1, best);
+    }
+  } else if (isJsonRecord(value)) {
+    // The collector has parsed the line. Its members are the record's fields, and say nothing of the writer.
+    visit(toJson(value), childOf(path, 'msg'), depth + 1, best);
+  } else if (!ArrayBuffer.isView(value)) {
+    for (const key in value) visit(value[key], childOf(path, key), depth + 1, best);
+  }
 }
 
 /** What an object stands for if it only wraps a string or a time. */
@@ -96,9 +103,9 @@ function toScalar(object: AnyObject, { fits: [fit] }: Path): unknown {
   if (fit === undefined) return undefined;
   if (object instanceof Date) return object.toJSON();
   if (!Array.isArray(object) && !(object instanceof Uint8Array)) return object['stringValue'];
-  const items: readonly unknown[] | Uint8Array = object;
-  if (typeof items[0] === 'string') return items.length === 1 ? items[0] : undefined;
-  const isBytes = fit.fact === 'text' && items.length > 0 && (items as unknown[]).every(isByte);
+  const items = object as unknown[];
+  if (items.length === 1 && typeof items[0] === 'string') return items[0];
+  const isBytes = fit.fact === 'text' && items.length > 0 && items.every(isByte);
   return isBytes ? decodeUtf8(Uint8Array.from(items as number[])) : undefined;
 }
 
@@ -106,14 +113,12 @@ function isByte(item: unknown): boolean {
   return typeof item === 'number' && (item & 0xff) === item;
 }
 
-function readFact({ fact, name }: Fit, value: unknown): string | RowTime | undefined {
-  if (fact === 'text') return typeof value === 'string' ? value : undefined;
-  if (typeof value === 'string' ? value === '' : typeof value !== 'number' && typeof value !== 'bigint') {
-    return undefined;
-  }
-  if (fact === 'time') return readTime(value, name.endsWith('utc'));
-  if (fact === 'stream' && value !== 'stdout' && value !== 'stderr') return undefined;
-  return fact === 'partial' && value !== 'P' ? undefined : String(value);
+function counts(value: unknown, { fact }: Fit): value is Candidate['value'] {
+  if (fact === 'text') return typeof value === 'string';
+  if (fact === 'time') return looksLikeTime(value);
+  if (fact === 'stream') return value === 'stdout' || value === 'stderr';
+  if (fact === 'partial') return value === 'P';
+  return typeof value === 'string' ? value !== '' : typeof value === 'number';
 }
 
 /** `undefined` for a value that is cyclic, or too deep for the engine. */

@@ -2,8 +2,8 @@ import type { Layer } from '../layer.js';
 import { RFC_3339 } from '../rfc3339.js';
 import { readJsonRow } from './json-row.js';
 
-// A word that ends in a colon is part of a message, such as `reply: {...}`.
-const FRONT = /* @__PURE__ */ new RegExp(`^(${RFC_3339})[ \\t](\\S{0,511}[^\\s:])[ \\t](?=\\{")`);
+// Behind the finer times of `--timestamps` and CI services, or with a colon, the word is a message's: `reply: {...}`.
+const FRONT = /* @__PURE__ */ new RegExp(`^(${RFC_3339})(?:\\t|(?<!\\d{7}Z) )(\\S{0,511}[^\\s:])[ \\t](?=\\{")`);
 
 /** A time, a word and a JSON row: `aws logs tail` with its log stream, and Fluentd's `out_file` with its tag. */
 export function readTaggedRow(line: string): Layer | null {

@@ -9,15 +9,27 @@ export interface RowTime {
   readonly stamp: string;
 }
 
+const PLAIN_TIME = /* @__PURE__ */ new RegExp(`^${ANY_RFC_3339}$`);
 // Fluentd puts a space before the offset, and BigQuery writes ` UTC`.
 const TEXT_TIME = /* @__PURE__ */ new RegExp(`^(${ANY_RFC_3339})(?: ([-+]\\d\\d:?\\d\\d|UTC))?$`);
 const EPOCH = /^([1-9]\d{8,19})(?:\.(\d{1,20}))?$/;
 /** The Azure portal's `3/7/2024, 9:59:58.120 PM`. */
 const US_TIME = /^(\d\d?)\/(\d\d?)\/(\d{4}),? (\d\d?)(:\d\d:\d\d(?:\.\d{1,9})?)\s([AP])M$/;
 
+const MIN_EPOCH_SECONDS = 1e8;
+const TIME_START = /^(?:[1-9]\d{8}|\d{4}-\d\d-\d\d[T ]\d|\d.{9,30}\s[AP]M$)/;
+
+/** A quick test, which lets a row's worse times go unread. OpenTelemetry writes 0 for a time that it lacks. */
+export function looksLikeTime(value: unknown): boolean {
+  return typeof value === 'string'
+    ? TIME_START.test(value)
+    : (typeof value === 'number' || typeof value === 'bigint') && value >= MIN_EPOCH_SECONDS;
+}
+
 /** Reads a time in any form that collectors write. `isUtc` says that a time without a zone is in UTC. */
-export function readTime(value: unknown, isUtc = false): RowTime | undefined {
-  const written = String(value instanceof Date ? value.getTime() : value);
+export function readTime(value: string | number | bigint | undefined, isUtc = false): RowTime | undefined {
+  const written = String(value);
+  if (!isUtc && PLAIN_TIME.test(written)) return { time: written, stamp: written };
   const [, dateTime = fromUsTime(written), zone = ''] = TEXT_TIME.exec(written) ?? [];
   if (dateTime === undefined) return fromEpoch(written);
   const isZoneNamed = zone === 'UTC' || (isUtc && zone === '' && !/[-+Z]/.test(dateTime.slice(10)));

@@ -3,12 +3,14 @@ import { readEnvelope } from '../../envelope/formats.js';
 import { isJsonRecord, isObject } from '../../envelope/row/members.js';
 import { endsInString } from '../../syntax/go-string.js';
 import { findHeader } from '../../syntax/header/header.js';
+import { findRows } from './find-rows.js';
 import { readValues, type Piece } from './json-values.js';
-import { RowFinder } from './row-finder.js';
 import { isKlog, type Row } from './row.js';
 
 /** A shell's prompt or a tool's warnings may stand before a document. */
 const MAX_LEADING_NOTES = 10;
+/** Brackets before a string or the end of the line, which leaves out `[INFO]` and `[pod/a/b]`. */
+const JSON_START = /^\s*[[{][[\]{}\s]*(?:"|$)/;
 
 const BROKEN_JSON = {
   code: 'unterminated-value',
@@ -17,38 +19,36 @@ const BROKEN_JSON = {
 
 /** The rows of a text that is JSON; `null` if the text is a log, which may have JSON among its lines. */
 export function readDocument(text: string): Row[] | null {
-  const front = text.trimStart().split('\n', MAX_LEADING_NOTES + 1);
-  const firstJson = front.findIndex((line) => /^\s*(?:\[\s*)*(?:\{\s*)?(?:"|$)/.test(line) && /^\s*[[{]/.test(line));
-  const start = firstJson < 0 && /^\s*(?:\[\s*\]|\{\s*\})\s*$/.test(text) ? 0 : firstJson;
-  if (start < 0 || front.slice(0, start + 1).some((line) => isLogLine(line.trimEnd()))) return null;
+  const trimmed = text.trimStart();
+  const front = trimmed.split('\n', MAX_LEADING_NOTES + 1);
+  const start = front.findIndex((line) => JSON_START.test(line));
+  const firstLine = front[start];
+  if (firstLine === undefined || front.slice(0, start + 1).some((line) => isLogLine(line.trimEnd()))) return null;
 
-  const notes = front.slice(0, start).map((line) => ({ text: line, value: undefined }));
-  const json = text.trimStart().slice(front.slice(0, start).join('\n').length).trimStart();
-  const pieces = [...notes, ...readValues(json)];
+  const notes = front.slice(0, start);
+  const pieces = notes
+    .map((line): Piece => ({ text: line.trimEnd(), value: undefined }))
+    .concat(readValues(trimmed.slice(notes.join('\n').length).trimStart()));
   if (pieces.some(isLogPiece)) return null;
 
-  const values = pieces.flatMap(({ value }) => (value === undefined ? [] : [value]));
-  const rows = new RowFinder().find(values);
-  const hasSign = findExportSign(front[start] ?? '') === 'document';
-  // Another logger's JSON lines are a plain log.
-  const isOtherLog = rows.some(({ isTextless }) => !isTextless) || values.length < pieces.length;
-  if (!hasSign && isOtherLog && !rows.some((row) => isKlog(row.text))) return null;
-  return [...toNotes(pieces), ...rows];
+  const rows = findRows(pieces.flatMap(({ value }) => (value === undefined ? [] : [value])));
+  // Without klog, lines of text or of another logger's JSON are a plain log.
+  const hasOwnLines =
+    rows.some(({ isTextless }) => !isTextless) || pieces.some((piece) => !JSON_START.test(piece.text));
+  const isLog = hasOwnLines && findExportSign(firstLine) !== 'document' && !rows.some((row) => isKlog(row.text));
+  return isLog ? null : [...toNotes(pieces), ...rows];
 }
 
+/** Whether it is a line of klog, of klog's own JSON, of Docker's file or of `go test`. */
 function isLogPiece({ text, value }: Piece): boolean {
-  if (value === undefined) return isLogLine(text);
-  return isObject(value) && !text.includes('\n') && (isJsonRecord(value) || isOwnLine(text, value));
-}
-
-/** Looks again only at what could be a line of Docker, of `go test` or of klog's own JSON. */
-function isOwnLine(text: string, value: object): boolean {
-  return ('log' in value || 'Output' in value) && readEnvelope(text)?.format.trust === 'sure';
+  if (!isObject(value)) return isLogLine(text);
+  if (text.includes('\n')) return false;
+  return isJsonRecord(value) || (('log' in value || 'Output' in value) && readEnvelope(text)?.format.trust === 'sure');
 }
 
 /** Whether only the parser of text can read the line: it is klog, and no row. */
 function isLogLine(line: string): boolean {
-  if (line.trimStart().startsWith('{')) return isKlog(line) && readEnvelope(line)?.format.name !== 'row';
+  if (line.startsWith('{"')) return isKlog(line) && readEnvelope(line)?.format.name !== 'row';
   const headerStart = findHeader(line);
   return isKlog(line) || (headerStart >= 0 && !endsInString(line.slice(0, headerStart)));
 }
@@ -57,7 +57,7 @@ function isLogLine(line: string): boolean {
 function toNotes(pieces: readonly Piece[]): Row[] {
   let isReported = false;
   return pieces.flatMap(({ text, value }) => {
-    const isBroken = value === undefined && !isReported && /^\s*[[{]/.test(text);
+    const isBroken = value === undefined && !isReported && JSON_START.test(text);
     isReported = value === undefined && (isReported || isBroken);
     return value === undefined ? { text, members: null, diagnostic: isBroken ? BROKEN_JSON : undefined } : [];
   });

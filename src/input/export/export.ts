@@ -8,8 +8,8 @@ import { parseKlogLines } from '../lines.js';
 import { parseKlog } from '../text.js';
 import { readDocument } from './document.js';
 import { orderLines } from './line-order.js';
-import { parseRows } from './parse-rows.js';
-import { RowFinder } from './row-finder.js';
+import { parseRows, withoutAdvice } from './parse-rows.js';
+import { findRows } from './find-rows.js';
 import { orderRows } from './row-order.js';
 import type { Row } from './row.js';
 
@@ -51,9 +51,10 @@ export function parseKlogExport(exported: Chunk | object, options?: ParseOptions
     return rows === null ? parseLog(text, options) : parseFound(rows, text, settings);
   }
   checkIsValue(exported);
-  const values = hasMethod(exported, Symbol.iterator) ? [...(exported as Iterable<unknown>)] : [exported];
+  if (!hasMethod(exported, Symbol.iterator)) return parseFound(findRows([exported]), exported, settings);
+  const values = [...(exported as Iterable<unknown>)];
   if (values.every((value) => typeof value === 'string')) return parseKlogLines(orderLines(values) ?? values, options);
-  return parseFound(new RowFinder().find([values]), values[0], settings);
+  return parseFound(findRows([values]), values[0], settings);
 }
 
 function parseLog(text: string, options: ParseOptions | undefined): KlogEntry[] {
@@ -62,11 +63,11 @@ function parseLog(text: string, options: ParseOptions | undefined): KlogEntry[] 
     turned?.map((line) => (line.endsWith('\n') ? line : `${line}\n`)).join('') ?? text,
     options,
   );
-  // A log may start with JSON, as `kubectl cluster-info dump` does. It has been read, so the advice to come here goes.
+  // A log may start with JSON, as `kubectl cluster-info dump` does.
   const at = entries.findIndex(({ format }) => format !== 'blank');
   const first = entries[at];
   if (first?.kind === 'text' && findExportSign(first.message) === 'document') {
-    entries[at] = { ...first, diagnostics: first.diagnostics.filter(({ code }) => code !== 'export-file') };
+    entries[at] = { ...first, diagnostics: withoutAdvice(first.diagnostics) };
   }
   return entries;
 }

@@ -1,5 +1,6 @@
 import type { EnvelopeFormat } from '../../envelope/layer.js';
 import { toLayer } from '../../envelope/row/to-layer.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import type { KlogEntry } from '../../model/entry.js';
 import type { Settings } from '../../parse/options.js';
 import type { Item } from '../../parse/split/item-splitter.js';
@@ -19,10 +20,15 @@ export function parseRows(rows: readonly Row[], settings: Settings): KlogEntry[]
   const { where } = settings;
   const entries = parseLayeredLines(items, { ...settings, where: null }).map((entry) => {
     const diagnostic = rows[entry.lineNumber - 1]?.diagnostic;
-    return diagnostic ? { ...entry, diagnostics: [...entry.diagnostics, diagnostic] } : entry;
+    return diagnostic ? { ...entry, diagnostics: [...withoutAdvice(entry.diagnostics), diagnostic] } : entry;
   });
   if (where === null) return entries;
   return entries.filter((entry) => (entry.kind === 'record' ? where(entry) : entry.diagnostics.length > 0));
+}
+
+/** `export-file` would send the caller to the function that they have just called. */
+export function withoutAdvice(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.filter(({ code }) => code !== 'export-file');
 }
 
 function toItem({ text, members, isDocker, isTextless }: Row, keepsNewlines: boolean): Item {

@@ -3,7 +3,7 @@ import { isTextName } from '../../envelope/row/names.js';
 
 /** The names that a reply gives its table's columns, as strings or as objects with a `name`. */
 export function findColumns(reply: AnyObject): string[] | null {
-  const columns = reply['columns'] ?? reply['fields'];
+  const columns = reply['columns'] ?? reply['fields'] ?? reply['schema'];
   return Array.isArray(columns)
     ? asColumns(columns.map((item: unknown) => (isObject(item) ? item['name'] : item)))
     : null;

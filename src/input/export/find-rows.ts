@@ -1,5 +1,5 @@
 import { findMembers, isObject, nameOfPair, toJson, type AnyObject, type Members } from '../../envelope/row/members.js';
-import { readTime } from '../../envelope/row/time.js';
+import { looksLikeTime } from '../../envelope/row/time.js';
 import { findHeader } from '../../syntax/header/header.js';
 import { isKlog, toRow, type Row } from './row.js';
 import { asColumns, findColumns, withColumns } from './tables.js';
@@ -22,14 +22,30 @@ const LOST_TEXT = {
     'This row has no text under a known name. If journalctl wrote it, add --all; else map it to a LogLine for parseKlogLines.',
 };
 
-/** Finds the rows of an export's values, in the order in which they are written. */
-export class RowFinder {
+/** The rows of an export's values, as they are written. Each value is a row, or a document that holds rows. */
+export function findRows(values: readonly unknown[]): Row[] {
+  const [only] = values;
+  return new RowFinder().find(values.length === 1 && isObject(only) ? [withListedRows(only)] : values);
+}
+
+/** A document may keep its rows under their ids. Read as one row, it would lose all the others. */
+function withListedRows(document: AnyObject): unknown {
+  const listed = (value: unknown): unknown => {
+    const members = isObject(value) && !Array.isArray(value) ? Object.values(value) : [];
+    const isRow = (member: unknown): boolean => isObject(member) && isKlog(findMembers(member).text ?? '');
+    return members.every(isObject) && members.filter(isRow).length > 1 ? members : value;
+  };
+  if (Array.isArray(document) || listed(document) !== document) return listed(document);
+  const changed = Object.entries(document).map(([key, value]) => [key, listed(value)] as const);
+  return changed.some(([key, value]) => value !== document[key]) ? Object.fromEntries(changed) : document;
+}
+
+class RowFinder {
   private readonly rows: Row[] = [];
   private readonly ancestors = new Set<object>();
   /** Once a value has proved too deep, nothing is entered twice: a web of cycles has too many paths. */
   private entered: Set<object> | null = null;
 
-  /** Each value is a row, or a document that holds rows. */
   find(values: readonly unknown[]): Row[] {
     this.addList(values, {});
     return this.entered === null ? this.rows : [...this.rows, TOO_DEEP];
@@ -57,7 +73,9 @@ export class RowFinder {
       // A reply may have a `message` of its own beside its rows.
       if (!rows.slice(start).some(({ text }) => isKlog(text))) rows.splice(start, Infinity, row);
     } else if (rows.length === start && (isAmongRows || members.time !== undefined)) {
-      rows.push(withoutText(item, members));
+      // What is too deep to write is also too deep to read, which has been noted.
+      const text = toJson(item) ?? (this.entered === null ? '{}' : null);
+      if (text !== null) rows.push(withoutText(text, members));
     }
   }
 
@@ -93,13 +111,13 @@ export class RowFinder {
 function readItem(item: unknown): Members {
   if (!Array.isArray(item) || nameOfPair(item[0]) !== null) return findMembers(item);
   const [written, text, labels = {}] = item as unknown[];
-  const time = isObject(written) ? undefined : readTime(written);
+  const { time } = findMembers({ time: written });
   return time && typeof text === 'string' && isObject(labels) ? { ...findMembers(labels), time, text } : {};
 }
 
 /** Whether it is a table's row whose columns have no names. Its cells are not the lines of a log. */
 function isBareCells(item: unknown): boolean {
-  return Array.isArray(item) && !item.some(isObject) && item.some((cell) => readTime(cell) !== undefined);
+  return Array.isArray(item) && !item.some(isObject) && item.some(looksLikeTime);
 }
 
 /** What the rows inside an object inherit from it. */
@@ -108,8 +126,7 @@ function writerOf(members: Members): Members {
   return Object.fromEntries(Object.entries(members).filter(isInherited));
 }
 
-function withoutText(item: AnyObject, members: Members): Row {
-  const text = toJson(item) ?? '';
+function withoutText(text: string, members: Members): Row {
   const hasLostText = findHeader(text) >= 0 || text.includes('"MESSAGE":null');
   return { text, members, isTextless: true, diagnostic: hasLostText ? LOST_TEXT : undefined };
 }
