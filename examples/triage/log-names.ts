@@ -29,7 +29,9 @@ function sectionOpenedBy(line: string): string | undefined {
 function writerOf({ namespace, pod, container, host, program, writer, prefix }: Envelope): string {
   const [, service, sternPod] = NAMING_PREFIX.exec(prefix ?? '') ?? [];
   const workload = [namespace, pod, container].filter(Boolean).join('/');
-  return [host, program, workload, writer, service ?? sternPod].filter(Boolean).join(' ');
+  // A collector's stream name repeats these at length, and changes with each restart.
+  const streamName = pod !== null && container !== null ? null : writer;
+  return [host, program, workload, streamName, service ?? sternPod].filter(Boolean).join(' ');
 }
 
 /** Names each file by what its path does not share with all the others. */
