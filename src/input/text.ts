@@ -50,7 +50,17 @@ export function createParser(options?: ParseOptions): KlogParser {
   return createPushParser(openChunkFeeder, toSettings(options));
 }
 
+/**
+ * Once a full collection finds no instance of a class, V8 discards the code that it optimised for it, and the next
+ * parse is a third slower. This parser is never fed; it only keeps one instance of each stage alive.
+ */
+let idleParser: KlogParser | null | undefined;
+
 function openChunkFeeder({ lines, root }: Pipeline, settings: Settings): Feeder<Chunk> {
+  if (idleParser === undefined) {
+    idleParser = null;
+    idleParser = createParser();
+  }
   const decoder = new Decoder();
   const splitter = new Splitter(lines, settings, root);
   return {

@@ -61,9 +61,15 @@ export function digitsStart(text: string, end: number): number {
   return at;
 }
 
-/** The number that two digits spell. */
-export function twoDigits(text: string, at: number): number {
-  return (text.charCodeAt(at) - ZERO) * 10 + (text.charCodeAt(at + 1) - ZERO);
+/** The number that so many digits spell; -1 if one is no digit. */
+export function fixedDigits(text: string, start: number, count: number): number {
+  let value = 0;
+  for (let at = start; at < start + count; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (!(digit >= 0 && digit <= 9)) return -1;
+    value = value * 10 + digit;
+  }
+  return value;
 }
 
 /** The number that a run of digits spells. */

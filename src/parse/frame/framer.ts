@@ -4,7 +4,7 @@ import type { Header } from '../../syntax/header/header.js';
 import { scanJsonRecord, type JsonRecord } from '../../syntax/json/record.js';
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import type { Settings } from '../options.js';
-import type { RecordDraft } from '../shared/draft.js';
+import { createRecordDraft, type DraftSink, type RecordDraft } from '../shared/draft.js';
 import type { ContentSink, Line } from '../shared/line.js';
 import type { DraftQueue, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
@@ -59,6 +59,11 @@ export class Framer implements ContentSink {
     this.addText(line);
   }
 
+  clearWay(writer: Writer): DraftSink | null {
+    this.closeEarlier(writer, false);
+    return this.queue.bypass();
+  }
+
   /** An indented line is judged as it stands, so that a header or an envelope that it quotes stays text. */
   private offerLaterLine(line: Line): boolean {
     const open = this.records.of(line.writer);
@@ -88,34 +93,26 @@ export class Framer implements ContentSink {
   }
 
   private addRecord(line: Line, header: Header): void {
-    const { collapsed } = this.settings;
-    const draft: RecordDraft = {
-      kind: 'record',
-      first: line,
-      header,
-      traceMarker: scanTraceMarker(line.text, header.bodyStart, line.end),
-      isCollapsed: collapsed === 'auto' ? header.caller.padding !== 'kept' : collapsed,
-      lines: null,
-      limit: 'none',
-    };
-    this.closeEarlier(line);
+    const traceMarker = scanTraceMarker(line.text, header.bodyStart, line.end);
+    const draft = createRecordDraft(line, header, traceMarker, this.settings);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess');
     if (line.ending === 'limit') line.writer.isInCutRecord = true;
     if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
     else this.latest = this.records.open(draft);
   }
 
   private addJsonRecord(line: Line, json: JsonRecord): void {
-    this.closeEarlier(line);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess');
     this.queue.add({ kind: 'json', first: line, json }, this.records);
   }
 
   /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
-  private closeEarlier({ writer, format }: Line): void {
+  private closeEarlier(writer: Writer, isGuessed: boolean): void {
     this.records.close(writer);
     writer.isInCutRecord = writer.isPanicking = false;
-    if (this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);
+    if (isGuessed && this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);
     const latest = this.latest?.draft.first;
-    if (latest?.format?.trust === 'guess' && format?.trust !== 'guess' && latest.writer.outerId === writer.id) {
+    if (latest?.format?.trust === 'guess' && !isGuessed && latest.writer.outerId === writer.id) {
       this.closeIfPrintf(latest.writer);
     }
   }

@@ -1,6 +1,7 @@
 import type { TextEntry } from '../../model/entry.js';
 import type { Header } from '../../syntax/header/header.js';
 import type { JsonRecord } from '../../syntax/json/record.js';
+import type { Settings } from '../options.js';
 import type { JoinedLines } from './joined-lines.js';
 import type { Line } from './line.js';
 
@@ -15,10 +16,20 @@ export interface RecordDraft {
   readonly traceMarker: string | null;
   /** Whether the record's own newlines may have become spaces. */
   readonly isCollapsed: boolean;
-  /** All its lines, if it has more than one. */
+  /** All its lines, unless `first` holds them. */
   lines: JoinedLines | null;
   /** The limit that ended it before its time. */
   limit: 'none' | 'length' | 'waiting';
+}
+
+export function createRecordDraft(
+  first: Line,
+  header: Header,
+  traceMarker: string | null,
+  { collapsed }: Settings,
+): RecordDraft {
+  const isCollapsed = collapsed === 'auto' ? header.caller.padding !== 'kept' : collapsed;
+  return { kind: 'record', first, header, traceMarker, isCollapsed, lines: null, limit: 'none' };
 }
 
 export interface JsonDraft {

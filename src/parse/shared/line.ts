@@ -1,6 +1,7 @@
 import type { Decoded, Layer, Wrapping } from '../../envelope/layer.js';
 import type { Envelope } from '../../model/envelope.js';
 import type { Header } from '../../syntax/header/header.js';
+import type { DraftSink } from './draft.js';
 import type { Slot } from './queue.js';
 import type { Writer } from './writers.js';
 
@@ -41,7 +42,7 @@ export type Origin =
   | { readonly kind: 'decoded'; readonly outer: Line; readonly positions: Decoded['positions'] }
   | { readonly kind: 'joined'; readonly parts: readonly Line[] };
 
-export const INPUT: Origin = { kind: 'input' };
+const INPUT: Origin = { kind: 'input' };
 
 /** What a caller knew about a line that it had cut itself: an envelope that is not in the text. */
 export interface GivenWrapping {
@@ -52,10 +53,12 @@ export interface GivenWrapping {
 /** The stage after the splitter. */
 export interface LineSink {
   accept(line: Line, given: GivenWrapping | null): void;
+  /** The writer's next line starts with a header. Returns where whole records may go, unless they must wait their turn. */
+  clearWay(writer: Writer): DraftSink | null;
 }
 
 /** The stage after unwrapping. */
-export interface ContentSink {
+export interface ContentSink extends Pick<LineSink, 'clearWay'> {
   /** Takes the line if its content is klog as it stands, so that no more envelopes should come off. */
   offer(line: Line): boolean;
   /** Takes a line that was offered in vain and has no envelope left. */
@@ -66,6 +69,36 @@ export interface ContentSink {
 
 export function contentOf(line: Line): string {
   return line.text.slice(line.start, line.end);
+}
+
+/** A line of the input, from `start` to `rawEnd` of a chunk. */
+export function createLine(
+  text: string,
+  start: number,
+  end: number,
+  rawEnd: number,
+  ending: Ending,
+  offset: number,
+  lineNumber: number,
+  writer: Writer,
+): Line {
+  return {
+    raw: text.slice(start, rawEnd),
+    offset,
+    lineNumber,
+    ending,
+    text,
+    start,
+    end,
+    origin: INPUT,
+    textOffset: offset - start,
+    header: null,
+    writer,
+    envelope: null,
+    format: null,
+    stamp: null,
+    slot: null,
+  };
 }
 
 /** Spelled out, since a spread gives objects of another shape, which slows every stage. */

@@ -1,5 +1,6 @@
 import { MAX_IDLE_LINES } from '../../model/limits.js';
 import type { Draft, DraftSink, PartialDraft } from './draft.js';
+import type { Line } from './line.js';
 
 /** A record that gets a line now and then would otherwise hold back a busy writer for ever. */
 const MAX_WAITING_ENTRIES = 20_000;
@@ -43,8 +44,9 @@ export class DraftQueue {
     private readonly maxEntryLength: number,
   ) {}
 
-  startLine(rawLength: number): void {
-    this.lineEnd += rawLength;
+  startLine({ offset, raw }: Line): void {
+    this.lineStart = offset;
+    this.lineEnd = offset + raw.length;
   }
 
   finishLine(): void {
@@ -77,9 +79,13 @@ export class DraftQueue {
 
   /** Adds a draft that is complete. */
   add(draft: Draft, holder: Holder): void {
-    this.release();
-    if (this.head === null) this.sink.add(draft);
+    if (this.release() === null) this.sink.add(draft);
     else this.hold(draft, holder).isHeld = false;
+  }
+
+  /** Where drafts go once they leave the queue, if none is waiting. */
+  bypass(): DraftSink | null {
+    return this.release() === null ? this.sink : null;
   }
 
   /** The slot's draft has taken the current line. */

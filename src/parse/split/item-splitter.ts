@@ -42,4 +42,9 @@ export class ItemSplitter implements LineSink {
     }
     this.next.accept(line, wrapping);
   }
+
+  /** Every line needs its item's number and envelope. */
+  clearWay(): null {
+    return null;
+  }
 }

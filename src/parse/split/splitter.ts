@@ -1,10 +1,11 @@
 import { CR } from '../../syntax/characters.js';
 import { MAX_HEADER_LENGTH, type Header } from '../../syntax/header/header.js';
 import type { Settings } from '../options.js';
-import { INPUT, type Ending, type Line, type LineSink } from '../shared/line.js';
+import { createLine, type Ending, type Line, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { CollapsedCutter, LENGTH_TO_JUDGE } from './collapsed/cutter.js';
 import { emitCollapsedPart } from './collapsed/part.js';
+import { FastLane, type Position } from './fast-lane.js';
 
 /** An unfinished line is copied in front of the next chunk until it is this long; then it is set aside. */
 const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
@@ -12,11 +13,11 @@ const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 /** Cuts text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
   private readonly cutter: CollapsedCutter;
+  private readonly lane: FastLane | null;
   /** The unfinished line is `held + tail`. Only `tail` is searched again, which keeps long lines linear. */
   private held = '';
   private tail = '';
-  private offset = 0;
-  private lineNumber = 1;
+  private readonly position: Position = { offset: 0, lineNumber: 1 };
   private lineOffset = 0;
   /** Whether the start of the current line has been looked at. */
   private isStarted = false;
@@ -27,6 +28,7 @@ export class Splitter {
     private readonly writer: Writer,
   ) {
     this.cutter = new CollapsedCutter(settings);
+    this.lane = settings.keepsLines || settings.collapsed === true ? null : new FastLane(next, settings, writer);
   }
 
   /** `isLast` says that the text ends a line, with or without a newline. */
@@ -35,6 +37,12 @@ export class Splitter {
     const text = this.tail === '' ? chunk : [this.tail, chunk].join('');
     let start = 0;
     for (let lf = text.indexOf('\n', this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
+      const afterLane = this.isStarted ? start : (this.lane?.take(text, start, lf, this.position) ?? start);
+      if (afterLane > start) {
+        this.cutter.isUnderIntactLine = true;
+        start = afterLane;
+        lf = text.indexOf('\n', start);
+      }
       const end = withoutCr(text, start, lf);
       this.finishLine(text, start, end, lf + 1, end < lf ? 'crlf' : 'lf');
       start = lf + 1;
@@ -61,7 +69,7 @@ export class Splitter {
       else this.next.accept(last, null);
       this.isStarted = false;
     }
-    this.lineNumber++;
+    this.position.lineNumber++;
   }
 
   /** Emits the parts of a line that end before the line does, and returns where its last part starts. */
@@ -69,7 +77,7 @@ export class Splitter {
     const { cutter } = this;
     if (!this.isStarted) {
       this.isStarted = true;
-      this.lineOffset = this.offset;
+      this.lineOffset = this.position.offset;
       cutter.startLine(text, lineStart, end);
     }
     for (let start = lineStart; ;) {
@@ -118,25 +126,11 @@ export class Splitter {
       this.held = '';
       return this.takeLine(whole, 0, whole.length - (rawEnd - Math.max(start, end)), whole.length, ending, null);
     }
-    const { offset, lineNumber, writer } = this;
-    this.offset += rawEnd - start;
-    return {
-      raw: text.slice(start, rawEnd),
-      offset,
-      lineNumber,
-      ending,
-      text,
-      start,
-      end: Math.max(start, end),
-      origin: INPUT,
-      textOffset: offset - start,
-      header,
-      writer,
-      envelope: null,
-      format: null,
-      stamp: null,
-      slot: null,
-    };
+    const { offset, lineNumber } = this.position;
+    this.position.offset += rawEnd - start;
+    const line = createLine(text, start, Math.max(start, end), rawEnd, ending, offset, lineNumber, this.writer);
+    line.header = header;
+    return line;
   }
 }
 

@@ -3,9 +3,10 @@ import { readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import type { Settings } from '../options.js';
+import type { DraftSink } from '../shared/draft.js';
 import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
 import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
-import type { Writers } from '../shared/writers.js';
+import type { Writer, Writers } from '../shared/writers.js';
 import { innerLine, linesOfDecoded, wrapLine } from './inner-lines.js';
 import { hidesHeader, withSpacesRestored } from './no-break-spaces.js';
 import { PartialLines } from './partial-lines.js';
@@ -28,12 +29,17 @@ export class Unwrapper implements LineSink, Holder {
   accept(line: Line, given: GivenWrapping | null): void {
     const isExcess = this.isInCutLine;
     this.isInCutLine = line.ending === 'limit';
-    this.queue.startLine(line.raw.length);
+    this.queue.startLine(line);
     if (given !== null) wrapLine(line, given, this.writers.get(line.writer, given.layer.writer));
     if (isExcess) this.next.addExcess(line);
     else if (given === null) this.unwrap(line, 0);
     else this.rejoin(line, given.layer.isPartial === true, 0);
     this.queue.finishLine();
+  }
+
+  clearWay(writer: Writer): DraftSink | null {
+    writer.decoration = '';
+    return writer.hasNoBreakSpaces ? null : this.next.clearWay(writer);
   }
 
   /** A partial line that can wait no longer is read with the parts that it has. */

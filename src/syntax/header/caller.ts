@@ -1,6 +1,6 @@
-import { detachString } from '../../support/detach.js';
 import type { Source } from '../../model/entry.js';
-import { digitsStart, digitsValue, hasAt } from '../characters.js';
+import { detachString } from '../../support/detach.js';
+import { hasAt, SPACE } from '../characters.js';
 
 /** The part of a header between its clock and its bracket: `       1 options.go:220`. */
 export interface Caller {
@@ -16,35 +16,49 @@ export interface Caller {
 }
 
 export const PID_COLUMNS = 7;
+export const MAX_CALLER_LENGTH = 370;
 
-/** klog leaves the columns of pid 0 blank. */
-const PARTS = /^(?:( +)(\d{1,20})| {8}) ([^]{1,255}):(\d{1,10})$/;
-const SLOT_COUNT = 2048;
+/**
+ * klog leaves the columns of pid 0 blank. A file name may hold spaces and up to three colons, so it ends only at the
+ * first `:digits]` before a space, a colour code or the end of the line.
+ */
+const CALLER =
+  // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
+  /^(?:( +)(\d+) | {9}(?! ))([^:\n]+(?::[^:\n]*){0,3}?):(\d+)(?=\](?:[ \x1b]|\r?(?:\n|$)))/;
+const SLOT_COUNT = 4096;
 
 /** A log has few callers, and comparing one with the text is faster than reading it again. */
 let recentCallers: (Caller | undefined)[] | undefined;
 
-/** `null` if a part is longer than a header allows. */
+/** Reads the caller that starts at `start`, in a line that ends at `end`. */
 export function scanCaller(text: string, start: number, end: number): Caller | null {
+  // Searches in a slice cannot run on through the rest of the input.
+  const rest = text.slice(start, Math.min(end, start + MAX_CALLER_LENGTH + ']\r\n'.length));
+  const length = rest.indexOf(']');
+  if (length < 0) return null;
+  const bracket = start + length;
+  const lineDigits =
+    (text.charCodeAt(bracket - 3) * 10 + text.charCodeAt(bracket - 2)) * 10 + text.charCodeAt(bracket - 1);
+  const slot = (lineDigits + length * 1009) & (SLOT_COUNT - 1);
   recentCallers ??= new Array<Caller | undefined>(SLOT_COUNT).fill(undefined);
-  const line = digitsValue(text, digitsStart(text, end), end);
-  const slot = (line * 31 + end - start) & (SLOT_COUNT - 1);
   const recent = recentCallers[slot];
-  if (recent?.text.length === end - start && hasAt(text, recent.text, start)) return recent;
-  const caller = parseCaller(detachString(text.slice(start, end)));
+  const isRecent = recent?.text.length === length && hasAt(text, recent.text, start);
+  if (isRecent && bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE) return recent;
+  const caller = parseCaller(rest);
   if (caller !== null) recentCallers[slot] = caller;
   return caller;
 }
 
-function parseCaller(text: string): Caller | null {
-  const [, spaces = ' '.repeat(PID_COLUMNS), pid = ' ', file, line] = PARTS.exec(text) ?? [];
-  if (file === undefined) return null;
+function parseCaller(rest: string): Caller | null {
+  const [text, spaces = ' '.repeat(PID_COLUMNS), pid = ' ', file = '', line = ''] = CALLER.exec(rest) ?? [];
+  if (text === undefined || text.length > MAX_CALLER_LENGTH) return null;
+  if (pid.length > 20 || file.length > 255 || line.length > 10) return null;
   return {
-    text,
+    text: detachString(text),
     pid: Number(pid),
     pidStart: spaces.length,
     pidEnd: spaces.length + pid.length,
     padding: spaces.length > 1 ? 'kept' : pid.length < PID_COLUMNS ? 'lost' : 'none',
-    source: Object.freeze({ file, line: Number(line) }),
+    source: Object.freeze({ file: detachString(file), line: Number(line) }),
   };
 }

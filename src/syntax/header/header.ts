@@ -1,8 +1,8 @@
 import type { Severity } from '../../model/entry.js';
 import { isInRange, type WallClock } from '../../model/timestamp.js';
 import type { Marks } from '../../model/token.js';
-import { scanCaller, type Caller } from './caller.js';
-import { digitsValue, SPACE, twoDigits } from '../characters.js';
+import { MAX_CALLER_LENGTH, scanCaller, type Caller } from './caller.js';
+import { COLON, DOT, fixedDigits, SPACE } from '../characters.js';
 
 /** `I0303 21:14:16.709255       1 options.go:220] ` */
 export interface Header extends WallClock {
@@ -15,17 +15,10 @@ export interface Header extends WallClock {
 }
 
 const CLOCK_LENGTH = '21:14:16.709255'.length;
-
-/**
- * A file name may hold spaces and up to three colons, so it ends only at the first `:digits]`
- * before a space, a colour code or the end of the line.
- */
-const HEADER =
-  // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
-  /[IWEF]\d\d\d\d(?: |\d{4} )\d\d:\d\d:\d\d\.\d\d\d\d\d\d (?: *\d+ | {8}(?! ))[^:\n]+:(?:[^:\n]*:){0,3}?\d+\](?=[ \x1b]|\r?(?:\n|$))/y;
+const MIN_HEADER_LENGTH = 'I0303 21:14:16.709255 1 a:1]'.length;
 
 /** No header is longer, which bounds how far a reader must look ahead. */
-export const MAX_HEADER_LENGTH = 400;
+export const MAX_HEADER_LENGTH = 'I20240303 '.length + CLOCK_LENGTH + MAX_CALLER_LENGTH + ']\r\n'.length;
 
 /** Finds where a header may start; only `scanHeader` can say that one does. */
 const CANDIDATE = /[IWEF]\d\d\d\d/g;
@@ -52,34 +45,36 @@ export function withPlainSpaces(text: string): string {
   return text.replaceAll(NO_BREAK_SPACE, ' ');
 }
 
-/** Reads the header that starts exactly at `start`. The pattern only checks its shape, since captures are slow. */
+/** Reads the header that starts exactly at `start`. A digit is checked as it is read, since a pattern costs as much again. */
 export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
-  const severity = start < end ? severityOfLetter(text.charCodeAt(start)) : null;
+  const severity = start + MIN_HEADER_LENGTH <= end ? severityOfLetter(text.charCodeAt(start)) : null;
   if (severity === null) return null;
-  HEADER.lastIndex = start;
-  if (!HEADER.test(text) || HEADER.lastIndex > Math.min(end, start + MAX_HEADER_LENGTH - 2)) return null;
-
-  const bracket = HEADER.lastIndex - 1;
   const hasYear = text.charCodeAt(start + 5) !== SPACE;
   const clockStart = start + (hasYear ? 10 : 6);
   const clockEnd = clockStart + CLOCK_LENGTH;
-  const caller = scanCaller(text, clockEnd, bracket);
+  const hasPunctuation =
+    text.charCodeAt(clockStart + 2) === COLON &&
+    text.charCodeAt(clockStart + 5) === COLON &&
+    text.charCodeAt(clockStart + 8) === DOT &&
+    (!hasYear || text.charCodeAt(clockStart - 1) === SPACE);
+  const caller = hasPunctuation ? scanCaller(text, clockEnd, end) : null;
   if (caller === null) return null;
 
+  const bracket = clockEnd + caller.text.length;
   const header: Header = {
     severity,
-    year: hasYear ? digitsValue(text, start + 1, start + 5) : null,
-    month: twoDigits(text, clockStart - 5),
-    day: twoDigits(text, clockStart - 3),
-    hour: twoDigits(text, clockStart),
-    minute: twoDigits(text, clockStart + 3),
-    second: twoDigits(text, clockStart + 6),
-    microsecond: digitsValue(text, clockStart + 9, clockEnd),
+    year: hasYear ? fixedDigits(text, start + 1, 4) : null,
+    month: fixedDigits(text, clockStart - 5, 2),
+    day: fixedDigits(text, clockStart - 3, 2),
+    hour: fixedDigits(text, clockStart, 2),
+    minute: fixedDigits(text, clockStart + 3, 2),
+    second: fixedDigits(text, clockStart + 6, 2),
+    microsecond: fixedDigits(text, clockStart + 9, 6),
     caller,
     start,
     bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
   };
-  if (!isInRange(header)) return null;
+  if (header.year === -1 || !isInRange(header)) return null;
   if (marks !== null) {
     const fileStart = clockEnd + caller.pidEnd + 1;
     const fileEnd = fileStart + caller.source.file.length;

@@ -2,7 +2,7 @@ import { scanDurationMs } from '../../model/duration.js';
 import { dateTimeOf, isInRange, type DateTime } from '../../model/timestamp.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceFields } from '../../model/trace.js';
-import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, skipDigits, twoDigits, UPPER_T } from '../characters.js';
+import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, skipDigits, fixedDigits, UPPER_T } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { scanTraceFields } from './fields.js';
 
@@ -78,10 +78,10 @@ function readStart(text: string, at: number): DateTime | null {
   return {
     year: digitsValue(text, at + 9, at + 13),
     month: MONTH_NAMES.indexOf(text.slice(at + 5, at + 8)) + 1,
-    day: twoDigits(text, at + 2),
-    hour: twoDigits(text, at + 14),
-    minute: twoDigits(text, at + 17),
-    second: twoDigits(text, at + 20),
+    day: fixedDigits(text, at + 2, 2),
+    hour: fixedDigits(text, at + 14, 2),
+    minute: fixedDigits(text, at + 17, 2),
+    second: fixedDigits(text, at + 20, 2),
     microsecond: digitsValue(text, at + 23, at + 26) * 1000,
   };
 }

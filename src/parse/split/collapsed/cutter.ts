@@ -30,11 +30,11 @@ export class CollapsedCutter {
   searchedTo = 0;
   /** The header of the part that is being read, while it lies in the current text. */
   header: Header | null = null;
+  /** Whether the latest line with a header showed no sign of collapsing. */
+  isUnderIntactLine = false;
   private openCaller: Caller | null = null;
   private lineStart = 0;
   private hasCut = false;
-  /** Whether the latest line with a header showed no sign of collapsing. */
-  private isUnderIntactLine = false;
   /** The result of the last search, which may lie in a later line, so that no text is searched twice. */
   private candidate = -1;
 
