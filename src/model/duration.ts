@@ -5,6 +5,10 @@ const PLUS = 0x2b;
 const MINUS = 0x2d;
 const DOT = 0x2e;
 const ZERO = 0x30;
+const LOWER_H = 0x68;
+const LOWER_M = 0x6d;
+const LOWER_N = 0x6e;
+const LOWER_S = 0x73;
 
 /**
  * Converts a Go duration such as `1m2.5s` or `850µs`; `null` for anything else.
@@ -40,33 +44,23 @@ export function scanDurationMs(text: string, start: number, end: number): number
       divisor *= 10;
       hasDigit = true;
     }
-    const unit = text.slice(at, at + 1 < end && text[at + 1] === 's' ? at + 2 : Math.min(end, at + 1));
-    if (!hasDigit) return null;
-    nanos += Math.round(digits * (nanosPerUnit(unit) / (divisor || 1)));
-    at += unit.length;
+    if (!hasDigit || at === end) return null;
+    const letter = text.charCodeAt(at++);
+    const endsInS = at < end && text.charCodeAt(at) === LOWER_S;
+    nanos += Math.round(digits * ((endsInS ? nanosPerFraction(letter) : nanosPerUnit(letter)) / (divisor || 1)));
+    if (endsInS) at++;
   } while (at < end && Number.isFinite(nanos));
   if (!Number.isFinite(nanos)) return null;
   return (sign === MINUS ? 0 - nanos : nanos) / NANOS_PER_MS;
 }
 
-/** `NaN` for what is no unit. Go reads both the micro sign and the Greek mu. */
-function nanosPerUnit(unit: string): number {
-  switch (unit) {
-    case 'ms':
-      return 1e6;
-    case 's':
-      return 1e9;
-    case 'm':
-      return 60e9;
-    case 'h':
-      return 3600e9;
-    case 'ns':
-      return 1;
-    case 'us':
-    case 'µs':
-    case 'μs':
-      return 1e3;
-    default:
-      return NaN;
-  }
+/** For `s`, `m` and `h`; else `NaN`. */
+function nanosPerUnit(letter: number): number {
+  return letter === LOWER_S ? 1e9 : letter === LOWER_M ? 60e9 : letter === LOWER_H ? 3600e9 : NaN;
+}
+
+/** For the first letter of `ms`, `us` and `ns`; else `NaN`. Go also reads the micro sign and the Greek mu. */
+function nanosPerFraction(letter: number): number {
+  if (letter === LOWER_M) return 1e6;
+  return letter === LOWER_N ? 1 : 'uµμ'.includes(String.fromCharCode(letter)) ? 1e3 : NaN;
 }

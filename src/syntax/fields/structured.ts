@@ -1,4 +1,5 @@
 import type { Json } from '../../model/fields.js';
+import { RecentKeys } from '../recent-keys.js';
 import { scanBlock, scanCollapsedBlock } from './block.js';
 import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from '../characters.js';
 import { findClosingQuote, scanQuoted, unescapeCut } from '../go-string.js';
@@ -14,6 +15,8 @@ interface Cursor {
   readonly isCollapsed: boolean;
   readonly payload: Payload;
 }
+
+let recentKeys: RecentKeys | undefined;
 
 const TWO_WORDS = /^[^ ]*[^ :,;] [^ ]+$/;
 
@@ -40,24 +43,35 @@ export function scanPairsAfterBlock(text: string, start: number, end: number): P
 }
 
 function readPairs(cursor: Cursor, followsMessage: boolean, { marks, keepsFields }: PayloadSink): boolean {
-  const { text, end, payload } = cursor;
+  const { end, payload } = cursor;
   for (let isFirst = followsMessage; cursor.at < end; isFirst = false) {
     const keyStart = cursor.at + 1;
-    const keyEnd = findEquals(cursor, cursor.at, isFirst);
-    if (keyEnd < 0) return false;
+    const key = keyAfter(cursor, cursor.at, isFirst);
+    if (key === null) return false;
+    const keyEnd = keyStart + key.length;
     cursor.at = keyEnd + 1;
     const value = readValue(cursor);
     if (value === undefined) return false;
-    if (keepsFields) addField(payload, text.slice(keyStart, keyEnd), value);
+    if (keepsFields) addField(payload, key, value);
     marks?.push({ kind: 'key', start: keyStart, end: keyEnd }, { kind: 'value', start: keyEnd + 1, end: cursor.at });
   }
   return true;
 }
 
-/** The index of the `=` of the ` key=` at `start`, or -1. klog does not escape keys, so they may hold spaces. */
+/** The key of the ` key=` at `space`. */
+function keyAfter(cursor: Cursor, space: number, isFirst: boolean): string | null {
+  const { text, end } = cursor;
+  if (text.charCodeAt(space) !== SPACE) return null;
+  recentKeys ??= new RecentKeys('=');
+  const recent = recentKeys.at(text, space + 1, end);
+  if (recent !== null) return recent;
+  const equals = findEquals(cursor, space, isFirst);
+  return equals < 0 ? null : recentKeys.add(text.slice(space + 1, equals));
+}
+
+/** The index of the `=` of the key after the space at `start`, or -1. klog does not escape keys, so they may hold spaces. */
 function findEquals(cursor: Cursor, start: number, isFirst: boolean): number {
   const { text, end } = cursor;
-  if (text.charCodeAt(start) !== SPACE) return -1;
   let hasSpace = false;
   for (let at = start + 1; at < end; at++) {
     const code = text.charCodeAt(at);
@@ -127,7 +141,7 @@ function readBlock(cursor: Cursor): string {
 
 function readCompactJson(cursor: Cursor): Json | undefined {
   const json = scanCompound(cursor.text, cursor.at, cursor.end, false, cursor.payload);
-  if (json === null || (json.end < cursor.end && findEquals(cursor, json.end, false) < 0)) return undefined;
+  if (json === null || (json.end < cursor.end && keyAfter(cursor, json.end, false) === null)) return undefined;
   cursor.at = json.end;
   return json.value;
 }

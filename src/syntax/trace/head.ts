@@ -2,7 +2,7 @@ import { scanDurationMs } from '../../model/duration.js';
 import { dateTimeOf, isInRange, type DateTime } from '../../model/timestamp.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceFields } from '../../model/trace.js';
-import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, skipDigits, fixedDigits, UPPER_T } from '../characters.js';
+import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, SPACE, fixedDigits, UPPER_T } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { scanTraceFields } from './fields.js';
 
@@ -20,28 +20,29 @@ export interface TraceHead {
 export const MONTH_NAMES = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 export const ID_START = 'Trace['.length;
 
-const MAX_ID_DIGITS = 20;
+const MARKER = /Trace\[\d{1,20}\]: (?=")/y;
 const TOTAL_OPENING = ' (total time: ';
-const START = / \(\d\d-[A-Z][a-z]{2}-\d{4} \d\d:\d\d:\d\d\.\d{3}\)/y;
+const MONTHS_IN_A_ROW = /* @__PURE__ */ MONTH_NAMES.join('');
+const START = / \(\d\d-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-\d{4} \d\d:\d\d:\d\d\.\d{3}\)/y;
 const START_LENGTH = ' (28-Apr-2026 04:55:45.959)'.length;
 const OLD_START = /^ \(started:? (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))? [^()]*\)$/;
 
 /** If a Trace block starts here, what each of its lines starts with: `Trace[7]: `, or nothing in the 2017 form. */
 export function scanTraceMarker(text: string, start: number, end: number): string | null {
   if (start + ID_START >= end || text.charCodeAt(start) !== UPPER_T) return null;
-  if (!hasAt(text, 'Trace[', start)) return hasAt(text, 'Trace "', start) ? '' : null;
-  const idEnd = skipDigits(text, start + ID_START, Math.min(end, start + ID_START + MAX_ID_DIGITS));
-  const isMarker = idEnd > start + ID_START && idEnd + 4 <= end && hasAt(text, ']: "', idEnd);
-  return isMarker ? text.slice(start, idEnd + ']: '.length) : null;
+  MARKER.lastIndex = start;
+  if (MARKER.test(text)) return MARKER.lastIndex < end ? text.slice(start, MARKER.lastIndex) : null;
+  return hasAt(text, 'Trace "', start) ? '' : null;
 }
 
 /** Reads the name from the left and the timing from the right, since the fields between them may hold anything. */
 export function scanTraceHead(text: string, start: number, end: number, marks: Marks): TraceHead | null {
   const name = scanQuoted(text, start, end);
   if (name === null || text.charCodeAt(end - 1) !== COLON || text.charCodeAt(end - 2) !== CLOSE_PAREN) return null;
-  const lastOpening = openingBefore(text, name.end, end);
-  const hasTotal = hasAt(text, TOTAL_OPENING, lastOpening);
-  const totalStart = lastOpening + TOTAL_OPENING.length;
+  let totalStart = end - '):'.length;
+  while (totalStart > name.end && text.charCodeAt(totalStart - 1) !== SPACE) totalStart--;
+  const lastOpening = totalStart - TOTAL_OPENING.length;
+  const hasTotal = lastOpening >= name.end && hasAt(text, TOTAL_OPENING, lastOpening);
   const totalMs = hasTotal ? scanDurationMs(text, totalStart, end - 2) : null;
   if (hasTotal && totalMs === null) return null;
 
@@ -77,7 +78,7 @@ function readStart(text: string, at: number): DateTime | null {
   if (!START.test(text)) return null;
   return {
     year: digitsValue(text, at + 9, at + 13),
-    month: MONTH_NAMES.indexOf(text.slice(at + 5, at + 8)) + 1,
+    month: MONTHS_IN_A_ROW.indexOf(text.slice(at + 5, at + 8)) / 3 + 1,
     day: fixedDigits(text, at + 2, 2),
     hour: fixedDigits(text, at + 14, 2),
     minute: fixedDigits(text, at + 17, 2),

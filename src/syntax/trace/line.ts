@@ -40,7 +40,7 @@ const BRACKETS = /\[[^\] \n]{1,40}\] \[[^\] \n]{1,40}\]/y;
 export function scanNestedLine(text: string, lineStart: number, end: number, marks: Marks): TraceLine | null {
   const start = skipSpaces(text, lineStart, end);
   const isSpan = text.charCodeAt(start) === OPEN_BRACKET;
-  if (!isSpan && !text.startsWith('---', start)) return null;
+  if (!isSpan && !hasAt(text, '---', start)) return null;
   const nameStart = start + (isSpan ? 1 : 3);
   const name = scanQuoted(text, nameStart, end);
   if (name === null) return null;

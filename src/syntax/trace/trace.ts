@@ -1,7 +1,7 @@
 import { NO_DIAGNOSTICS, report, type Diagnosed } from '../../model/diagnostic.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceStep } from '../../model/trace.js';
-import { LF, SPACE, trimmedEnd } from '../characters.js';
+import { hasAt, LF, SPACE, trimmedEnd } from '../characters.js';
 import { MAX_DEPTH } from '../json/value.js';
 import { ID_START, scanTraceHead, type TraceHead } from './head.js';
 import { isEndLine, readBracketedStep, scanBracketedLine, scanNestedLine, type TraceLine } from './line.js';
@@ -60,9 +60,14 @@ export function scanTrace(body: string, marker: string, isCollapsed: boolean, ma
 /** A line without the marker belongs to the one before it, because a value may hold newlines. */
 function findNextLine(body: string, marker: string, from: number, isCollapsed: boolean): number {
   if (marker === '') return findNextUnmarkedLine(body, from, isCollapsed);
+  if (!isCollapsed) {
+    let lf = body.indexOf('\n', from);
+    while (lf >= 0 && !hasAt(body, marker, lf + 1)) lf = body.indexOf('\n', lf + 1);
+    return lf < 0 ? body.length : lf + 1;
+  }
   for (let at = body.indexOf(marker, from + 1); at >= 0; at = body.indexOf(marker, at + 1)) {
     const before = body.charCodeAt(at - 1);
-    if (before === LF || (before === SPACE && isCollapsed)) return at;
+    if (before === LF || before === SPACE) return at;
   }
   return body.length;
 }

@@ -1,0 +1,51 @@
+import { detachString } from '../support/detach.js';
+import { hasAt } from './characters.js';
+
+const SLOT_COUNT = 1024;
+const MAX_KEYS_IN_SLOT = 4;
+/** Every grammar reads these as keys, wherever they stand. */
+const ORDINARY_KEY = /^[a-zA-Z][\w.-]{1,63}$/;
+
+interface RecentKey {
+  readonly key: string;
+  /** The key and the sign after it. */
+  readonly written: string;
+}
+
+/**
+ * The keys that a log keeps using. Recognising one saves reading it letter by letter, and saves the engine looking a
+ * new string up as a property name. It changes no result, so parsers share it.
+ */
+export class RecentKeys {
+  private readonly slots: (readonly RecentKey[] | undefined)[] = new Array<undefined>(SLOT_COUNT).fill(undefined);
+
+  /** `sign` is what ends a key. */
+  constructor(private readonly sign: string) {}
+
+  /** The recent key that stands at `start` with its sign, before `end`. */
+  at(text: string, start: number, end: number): string | null {
+    if (start + 2 >= end) return null;
+    for (const { key, written } of this.slots[slotAt(text, start)] ?? NO_KEYS) {
+      if (start + written.length <= end && hasAt(text, written, start)) return key;
+    }
+    return null;
+  }
+
+  /** Takes note of a key, and returns it. */
+  add(key: string): string {
+    if (!ORDINARY_KEY.test(key)) return key;
+    const written = detachString(key + this.sign);
+    const slot = slotAt(written, 0);
+    this.slots[slot] = [{ key: detachString(key), written }, ...(this.slots[slot] ?? NO_KEYS)].slice(
+      0,
+      MAX_KEYS_IN_SLOT,
+    );
+    return key;
+  }
+}
+
+const NO_KEYS: readonly RecentKey[] = [];
+
+function slotAt(text: string, start: number): number {
+  return (text.charCodeAt(start) * 33 + text.charCodeAt(start + 2)) & (SLOT_COUNT - 1);
+}
