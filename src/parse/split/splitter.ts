@@ -4,7 +4,7 @@ import type { Settings } from '../options.js';
 import { createLine, type Ending, type Line, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { CollapsedCutter, LENGTH_TO_JUDGE } from './collapsed/cutter.js';
-import { emitCollapsedPart } from './collapsed/part.js';
+import { CollapsedParts } from './collapsed/parts.js';
 import { FastLane, type Position } from './fast-lane.js';
 
 /** An unfinished line is copied in front of the next chunk until it is this long; then it is set aside. */
@@ -13,6 +13,7 @@ const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 /** Cuts text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
   private readonly cutter: CollapsedCutter;
+  private readonly parts: CollapsedParts;
   private readonly lane: FastLane | null;
   /** The unfinished line is `held + tail`. Only `tail` is searched again, which keeps long lines linear. */
   private held = '';
@@ -28,6 +29,7 @@ export class Splitter {
     private readonly writer: Writer,
   ) {
     this.cutter = new CollapsedCutter(settings);
+    this.parts = new CollapsedParts(next);
     this.lane = settings.keepsLines || settings.collapsed === true ? null : new FastLane(next, settings, writer);
   }
 
@@ -65,7 +67,7 @@ export class Splitter {
     } else {
       const lastStart = this.emitParts(text, start, end, rawEnd, true);
       const last = this.takeLine(text, lastStart, end, rawEnd, ending, this.cutter.header);
-      if (this.cutter.hasLostNewlines(ending)) emitCollapsedPart(last, last.offset === this.lineOffset, this.next);
+      if (this.cutter.hasLostNewlines(ending)) this.parts.emit(last, last.offset === this.lineOffset);
       else this.next.accept(last, null);
       this.isStarted = false;
     }
@@ -89,7 +91,7 @@ export class Splitter {
       }
       if (cut < 0) return start;
       const part = this.takeLine(text, start, cut - 1, cut, 'space', header);
-      emitCollapsedPart(part, part.offset === this.lineOffset, this.next);
+      this.parts.emit(part, part.offset === this.lineOffset);
       start = cut;
     }
   }

@@ -10,13 +10,31 @@ import { contentOf, takeFront, type Line, type LineSink } from '../../shared/lin
 const LANDMARK =
   /\\.|"|=<(?= )| >(?= )| (?=\{"level":"\w+","(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|time="[^"]{1,40}" level=\w)/g;
 
-/** Emits what lies between two cuts of a collapsed line: a record, and any lines that had stood around it. */
-export function emitCollapsedPart(part: Line, isFirst: boolean, next: LineSink): void {
-  // Collapsing turns the last newline into a space too.
-  if (part.ending !== 'space' && part.end > part.start && part.text.charCodeAt(part.end - 1) === SPACE) part.end--;
-  if (isFirst) emitTitle(part, next);
-  if (part.raw.includes('level')) emitUpToLastForeignLine(part, next);
-  next.accept(part, null);
+/** Both loggers write this word. */
+const LEVEL = 'level';
+
+/** Emits what lies between the cuts of collapsed lines: a record, and any lines that had stood around it. */
+export class CollapsedParts {
+  /** No `LEVEL` starts before this offset. One search serves many parts. */
+  private clearToOffset = 0;
+
+  constructor(private readonly next: LineSink) {}
+
+  emit(part: Line, isFirst: boolean): void {
+    const { next } = this;
+    // Collapsing turns the last newline into a space too.
+    if (part.ending !== 'space' && part.end > part.start && part.text.charCodeAt(part.end - 1) === SPACE) part.end--;
+    if (isFirst) emitTitle(part, next);
+    if (this.mayHoldLevel(part)) emitUpToLastForeignLine(part, next);
+    next.accept(part, null);
+  }
+
+  private mayHoldLevel({ text, textOffset, start, end }: Line): boolean {
+    if (this.clearToOffset >= textOffset + end) return false;
+    const at = text.indexOf(LEVEL, start);
+    this.clearToOffset = textOffset + (at < 0 ? text.length - LEVEL.length : at);
+    return at >= 0 && at < end;
+  }
 }
 
 /** What precedes the first header was a line of its own, unless it is an envelope. */
