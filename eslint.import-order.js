@@ -9,7 +9,12 @@ const FOLDERS = [
   ['syntax'],
   ['envelope'],
   ['time'],
-  ['parse'],
+  ['parse/options.js'],
+  ['parse/shared'],
+  // No stage imports another: each knows only the types that they hand over, and the pipeline joins them.
+  ['parse/decode', 'parse/split', 'parse/unwrap', 'parse/frame', 'parse/build'],
+  ['parse/pipeline.js'],
+  ['parse/parser.js'],
   ['input'],
   ['tokenize', 'format'],
   ['reducers'],

@@ -1,6 +1,6 @@
 import type { Settings } from '../options.js';
 import type { RecordDraft, TextDraft } from '../shared/draft.js';
-import { JoinedLines } from '../shared/joined-lines.js';
+import { GatheredLines } from '../shared/gathered-lines.js';
 import type { Line } from '../shared/line.js';
 import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
@@ -37,7 +37,7 @@ export class OpenRecords implements Holder {
       this.cut(writer);
       return false;
     }
-    const lines = (draft.lines ??= new JoinedLines(draft.first, true, this.settings.keepsLines));
+    const lines = (draft.lines ??= new GatheredLines(draft.first, true, this.settings.keepsLines));
     for (const blank of takeBlanks(writer)) {
       lines.add(blank.draft.first);
       this.queue.remove(blank);

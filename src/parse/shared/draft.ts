@@ -2,7 +2,7 @@ import type { TextEntry } from '../../model/entry.js';
 import type { Header } from '../../syntax/header/header.js';
 import type { JsonRecord } from '../../syntax/json/record.js';
 import type { Settings } from '../options.js';
-import type { JoinedLines } from './joined-lines.js';
+import type { GatheredLines } from './gathered-lines.js';
 import type { Line } from './line.js';
 
 /** The lines of one entry, before their body is read. */
@@ -17,7 +17,7 @@ export interface RecordDraft {
   /** Whether the record's own newlines may have become spaces. */
   readonly isCollapsed: boolean;
   /** All its lines, unless `first` holds them. */
-  lines: JoinedLines | null;
+  lines: GatheredLines | null;
   /** The limit that ended it before its time. */
   limit: 'none' | 'length' | 'waiting';
 }
@@ -48,7 +48,7 @@ export interface TextDraft {
 export interface PartialDraft {
   readonly kind: 'partial';
   readonly first: Line;
-  readonly parts: JoinedLines;
+  readonly parts: GatheredLines;
 }
 
 /** The stage after the framer. An object and not a callback: V8 would optimise for one parser's closure alone. */

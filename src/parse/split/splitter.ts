@@ -35,10 +35,20 @@ export class Splitter {
 
   /** `isLast` says that the text ends a line, with or without a newline. */
   push(chunk: string, isLast: boolean): void {
-    // Unlike `+`, `join` gives a flat string, which is faster to scan.
-    const text = this.tail === '' ? chunk : [this.tail, chunk].join('');
-    let start = 0;
-    for (let lf = text.indexOf('\n', this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
+    if (this.tail === '') {
+      this.split(chunk, 0, isLast);
+      return;
+    }
+    // Only the rest of the unfinished line is copied. Unlike `+`, `join` gives a flat string, which is faster to scan.
+    const restLength = chunk.indexOf('\n') + 1 || chunk.length;
+    const hasMore = restLength < chunk.length;
+    this.split([this.tail, chunk.slice(0, restLength)].join(''), 0, isLast && !hasMore);
+    if (hasMore) this.split(chunk, restLength, isLast);
+  }
+
+  private split(text: string, from: number, isLast: boolean): void {
+    let start = from;
+    for (let lf = text.indexOf('\n', from + this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
       const afterLane = this.isStarted ? start : (this.lane?.take(text, start, lf, this.position) ?? start);
       if (afterLane > start) {
         this.cutter.isUnderIntactLine = true;

@@ -1,6 +1,6 @@
 import type { Settings } from '../options.js';
 import type { PartialDraft } from '../shared/draft.js';
-import { JoinedLines } from '../shared/joined-lines.js';
+import { GatheredLines } from '../shared/gathered-lines.js';
 import { withText, type Line } from '../shared/line.js';
 import type { DraftQueue, Holder, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
@@ -21,7 +21,7 @@ export class PartialLines {
     if (isPartial && ending === 'limit') writer.isInCutLine = true;
     if (slot === null) {
       if (!goesOn) return part;
-      const parts = new JoinedLines(part, false, this.settings.keepsLines);
+      const parts = new GatheredLines(part, false, this.settings.keepsLines);
       writer.partial = this.queue.hold({ kind: 'partial', first: part, parts }, this.holder);
       return null;
     }

@@ -18,8 +18,9 @@ export function scanTraceFields(text: string, start: number, end: number, marks:
     const colon: number = keyStart + key.length;
     let comma = colon;
     let nextKey: string | null = null;
-    while (nextKey === null && (comma = list.indexOf(',', comma + 1)) >= 0)
+    while (nextKey === null && (comma = list.indexOf(',', comma + 1)) >= 0) {
       nextKey = keyAt(text, start + comma + 1, end);
+    }
     const valueEnd = comma < 0 ? list.length : comma;
     setField(fields, key, list.slice(colon + 1, valueEnd));
     marks?.push(

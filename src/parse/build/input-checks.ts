@@ -5,7 +5,7 @@ import { msBetweenStamps } from '../../time/stamp.js';
 import type { Draft } from '../shared/draft.js';
 import { contentOf } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
-import { checkEncoding } from './encoding.js';
+import { checkEncoding } from './check-encoding.js';
 
 const EXPORT_ADVICE = {
   document: 'The input is a JSON document. Pass all of it to parseKlogExport.',
@@ -45,14 +45,4 @@ export class InputChecks {
       'The log runs newest first, which parts records from their lines. Pass all of it to parseKlogExport.',
     );
   }
-}
-
-export function checkLimits(draft: Draft, found: Diagnosed): void {
-  const limit = draft.first.ending === 'limit' ? 'length' : draft.kind === 'record' ? draft.limit : 'none';
-  if (limit === 'none') return;
-  const cause =
-    limit === 'length'
-      ? 'The entry is longer than `maxEntryLength`; the rest follows as text. Raise the limit to keep it whole.'
-      : 'Too much of other writers waited behind this record; any rest follows as text. Parse its writer alone.';
-  report(found, 'entry-too-long', cause);
 }

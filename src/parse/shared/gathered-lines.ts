@@ -2,7 +2,7 @@ import { TextBuffer } from '../../support/text-buffer.js';
 import { contentOf, type Line } from './line.js';
 
 /** The lines of a record, or the parts of a line. Only their text is kept, unless tokens need the lines. */
-export class JoinedLines {
+export class GatheredLines {
   /** Empty unless `keepsLines`. */
   readonly lines: Line[] = [];
   last: Line;
