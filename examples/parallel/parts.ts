@@ -2,8 +2,19 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { parseKlogStream, splitKlog, toDate, type KlogEntry, type KlogRange, type RandomAccess } from 'klog-parser';
-import { readLogs, STDIN } from '../lib/input.js';
+import {
+  parseKlog,
+  parseKlogStream,
+  splitKlog,
+  toDate,
+  type KlogEntry,
+  type KlogRange,
+  type RandomAccess,
+} from 'klog-parser';
+import { formOf } from '../lib/form.js';
+import { readLog, STDIN } from '../lib/input.js';
+
+const HEAD_BYTES = 128 * 1024;
 
 /** A piece of work, as plain JSON. */
 export interface Part {
@@ -13,7 +24,7 @@ export interface Part {
   readonly bytes: number;
 }
 
-/** A log's ranges, or the whole of one that is small or cannot be cut: a pipe, gzip, an export's document. */
+/** A log's ranges, or the whole of one that is small or cannot be cut: a pipe, gzip, a document, a newest-first log. */
 export async function partsOf(path: string, rangeBytes: number): Promise<Part[]> {
   const file = path === STDIN ? null : await stat(path);
   const whole = [{ path, range: null, bytes: file?.size ?? 0 }];
@@ -26,7 +37,7 @@ export async function partsOf(path: string, rangeBytes: number): Promise<Part[]>
 }
 
 export function entriesOf({ path, range }: Part): AsyncIterable<KlogEntry> {
-  return range === null ? readLogs([path]) : parseKlogStream(readRange(path, range.start, range.end), range.options);
+  return range === null ? readLog(path) : parseKlogStream(readRange(path, range.start, range.end), range.options);
 }
 
 /** Unlike a range's, a Node stream's `end` is its last byte. */
@@ -37,7 +48,7 @@ function readRange(path: string, start: number, end: number): Readable {
 async function isCuttable(log: RandomAccess): Promise<boolean> {
   try {
     await splitKlog(log, Infinity);
-    return true;
+    return formOf(parseKlog(await log.read(0, Math.min(log.size, HEAD_BYTES)))) === 'log';
   } catch (error) {
     if (error instanceof RangeError) return false;
     throw error;
@@ -46,6 +57,6 @@ async function isCuttable(log: RandomAccess): Promise<boolean> {
 
 /** The date that a single pass gives the first record, so that the ranges get the same years. */
 async function firstDateOf(path: string): Promise<Date | undefined> {
-  for await (const { timestamp } of readLogs([path])) if (timestamp !== null) return toDate(timestamp) ?? undefined;
+  for await (const { timestamp } of readLog(path)) if (timestamp !== null) return toDate(timestamp) ?? undefined;
   return undefined;
 }

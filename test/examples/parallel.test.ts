@@ -34,6 +34,7 @@ test('one large file on three threads gives the result of a single pass', () => 
 test.each([
   ['a log is cut', SICK, 4],
   ['gzip is read whole', gzipSync(SICK, { level: 0 }), 1],
+  ['a document is read whole', JSON.stringify(SICK.split('\n').map((message) => ({ message }))), 1],
   ['UTF-16 is read whole', Buffer.from(`\ufeff${SICK}`, 'utf16le'), 1],
 ])('%s', async (name, contents, partCount) => {
   const parts = await partsOf(saved(name, contents), SICK.length / 3.5);
@@ -42,12 +43,12 @@ test.each([
   expect([parts.length, recordCount]).toEqual([partCount, 993]);
 });
 
-test('an error in a worker, or a wrong argument, ends it with one line', () => {
+test('an error in a worker, or a wrong argument, ends it with a message', () => {
   const cut = saved('cut.gz', gzipSync(SICK).subarray(0, 5000));
   expect(parallel('--threads', '2', cut, saved('a.log', SICK))).toMatchObject({
     status: 1,
     stdout: '',
-    stderr: expect.stringMatching(/^.*unexpected end of file.*\n$/),
+    stderr: expect.stringMatching(/unexpected end of file\n$/),
   });
   expect(parallel('--threads', '0', cut).stderr).toBe('--threads takes a whole number from 1.\n');
 });

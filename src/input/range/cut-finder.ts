@@ -1,22 +1,9 @@
-import { isRecord, type KlogRecord } from '../../model/entry.js';
-import type { Timestamp } from '../../model/timestamp.js';
-import { nearestYear } from '../../time/calendar.js';
-import { parseKlog } from '../text.js';
+import type { KlogRecord } from '../../model/entry.js';
+import { isDoubtful, mayBeMirage, readAlone } from './cut-rules.js';
+import { cutAt, firstCut, type Cut } from './cut.js';
 import type { CuttableLog } from './cuttable.js';
-import { zoneOffsetMs } from './instants.js';
-import { isSameLayout, layoutOf, mayBeQuoted } from './layout.js';
 import { readBytes } from './random-access.js';
 import { LF, Window, type Sighting } from './window.js';
-
-/** A byte at which a range can start, and the time of the range's first record. */
-export interface Cut {
-  readonly start: number;
-  readonly timestamp: Timestamp;
-  /** The year that a parse of the whole log gives the record, if what was read near it settles that. */
-  readonly knownYear: number | null;
-  /** Whether the record or its envelope states the year, as those after it then will. */
-  readonly statesYear: boolean;
-}
 
 /** Twice the default `maxEntryLength`. */
 const MAX_SEARCH_BYTES = 2 ** 25;
@@ -40,6 +27,8 @@ export class CutFinder {
   /** The last two records, none of them from before the latest cut. */
   private recent: KlogRecord[] = [];
   private doubtfulCount = 0;
+  /** The window began in the middle of a collapsed line, so its parser was told that every line is one. */
+  private assumesCollapsed = false;
 
   constructor(private readonly cuttable: CuttableLog) {}
 
@@ -56,9 +45,7 @@ export class CutFinder {
       if (start !== null && alone !== null && this.settlesFor(seen, alone)) {
         this.recent = [record];
         this.doubtfulCount = 0;
-        const { timestamp } = record;
-        const isOverruled = this.cuttable.options.year !== undefined && timestamp.yearFrom !== 'option';
-        return { start, timestamp, knownYear: isOverruled ? null : timestamp.year, statesYear: statesYear(alone) };
+        return cutAt(start, record, alone, this.cuttable);
       }
       this.recent = [...this.recent.slice(-1), record];
     }
@@ -69,16 +56,17 @@ export class CutFinder {
   private async windowBefore(position: number): Promise<Window> {
     const { log, head, options, framing, runUpBytes } = this.cuttable;
     const start = Math.max(0, position - runUpBytes);
-    if (this.window !== null && start <= this.window.position) return this.window;
-    const isInCollapsedLine = start > 0 && head.isCollapsed && !(await readBytes(log, start, position)).includes(LF);
+    const isStale = this.recent.some((record) => this.mayBeMisjudged(record));
+    if (this.window !== null && start <= this.window.position && !isStale) return this.window;
+    this.assumesCollapsed = start > 0 && head.isCollapsed && !(await readBytes(log, start, position)).includes(LF);
     this.recent = [];
     this.window = new Window(log, {
       start,
       firstReadBytes: 2 * runUpBytes,
-      skipsLine: start > 0 && !isInCollapsedLine,
+      skipsLine: start > 0 && !this.assumesCollapsed,
       parseOptions: {
         ...framing,
-        collapsed: isInCollapsedLine || framing.collapsed,
+        collapsed: this.assumesCollapsed || framing.collapsed,
         // The option is the year of the log's first record.
         year: start === 0 ? options.year : undefined,
       },
@@ -88,54 +76,23 @@ export class CutFinder {
 
   /** The record as a range that starts with it would give it; `null` if a cut there might change any record. */
   private async readAsFirst(seen: Sighting, window: Window): Promise<KlogRecord | null> {
-    const { head } = this.cuttable;
-    const layout = layoutOf(seen.record);
-    if (seen.isFirstOfStream) return null;
-    if (layout !== null && !isSameLayout(layout, head.layout) && mayBeQuoted(layout, head.layout)) return null;
-    if (seen.startsLine) return this.readAlone([seen.record]);
+    const { cuttable, recent } = this;
+    const { record } = seen;
+    if (mayBeMirage(seen, cuttable)) return null;
+    if (seen.startsLine) return readAlone([record], cuttable);
 
+    if (!cuttable.head.isCollapsed || this.mayBeMisjudged(record) || recent.length < 2) return null;
     // It can take two records to show that a line is collapsed, so each side of the cut must show it.
-    if (!head.isCollapsed || this.recent.length < 2 || this.readAlone(this.recent) === null) return null;
+    if (readAlone(recent, cuttable) === null || readAlone([...recent, record], cuttable) === null) return null;
     const next = await window.peek(Infinity);
-    return this.readAlone(next === null ? [seen.record] : [seen.record, next.record]);
+    return readAlone(next === null ? [record] : [record, next.record], cuttable);
   }
 
-  /** Parses the records' text by itself, and gives the first; `null` if they do not come out the same. */
-  private readAlone(records: readonly KlogRecord[]): KlogRecord | null {
-    const alone = parseKlog(records.map(({ raw }) => raw).join(''), this.cuttable.framing).filter(isRecord);
-    const isSame = records.every(
-      ({ raw, message }, index) => alone[index]?.raw === raw && alone[index].message === message,
-    );
-    return isSame ? (alone[0] ?? null) : null;
+  private mayBeMisjudged({ lineNumber }: KlogRecord): boolean {
+    return this.assumesCollapsed && lineNumber > 1;
   }
 
   private settlesFor(seen: Sighting, alone: KlogRecord): boolean {
-    return !this.isDoubtful(seen, alone) || ++this.doubtfulCount > MAX_DOUBTFUL_RECORDS;
+    return !isDoubtful(seen, alone, this.cuttable) || ++this.doubtfulCount > MAX_DOUBTFUL_RECORDS;
   }
-
-  private isDoubtful({ record, interrupts }: Sighting, alone: KlogRecord): boolean {
-    const { head, options } = this.cuttable;
-    const layout = layoutOf(record);
-    // An unusual prefix may be the start of a line in another record's message.
-    if (interrupts || (layout !== null && !isSameLayout(layout, head.layout))) return true;
-    // A line that was collected late would give its range the wrong zone.
-    const showsZone = [record, alone].some(({ timestamp }) => timestamp.zoneFrom === 'envelope');
-    return (
-      showsZone && options.timeZone === undefined && zoneOffsetMs(alone.timestamp) !== zoneOffsetMs(record.timestamp)
-    );
-  }
-}
-
-function firstCut({ head: { first, evidence }, options }: CuttableLog): Cut {
-  const { timestamp } = first;
-  return {
-    start: 0,
-    timestamp,
-    knownYear: options.year ?? (evidence && nearestYear(timestamp, evidence)),
-    statesYear: statesYear(first),
-  };
-}
-
-function statesYear({ timestamp }: KlogRecord): boolean {
-  return timestamp.yearFrom === 'record' || timestamp.yearFrom === 'envelope';
 }

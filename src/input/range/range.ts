@@ -1,5 +1,5 @@
 import type { ParseOptions } from '../../parse/options.js';
-import type { Cut } from './cut-finder.js';
+import type { Cut } from './cut.js';
 
 /** Bytes that can be parsed alone. Plain JSON, so it can go to a worker. Positions in its entries count from `start`. */
 export interface KlogRange {

@@ -1,4 +1,5 @@
 import type { KlogEntry, KlogRecord } from '../../model/entry.js';
+import type { Envelope } from '../../model/envelope.js';
 import type { ParseOptions } from '../../parse/options.js';
 import { createParser, type KlogParser } from '../text.js';
 import { BytePositions } from './byte-positions.js';
@@ -87,7 +88,7 @@ export class Window {
   private see(entry: KlogEntry): void {
     this.options.onEntry?.(entry);
     const { envelope, offset, raw } = entry;
-    const stream = envelope === null ? '' : [envelope.stream, envelope.pod, envelope.container].join();
+    const stream = envelope === null ? '' : streamOf(envelope);
     const place = this.positions.find(offset);
     if (entry.kind === 'record') {
       this.sightings.push({
@@ -101,4 +102,9 @@ export class Window {
     this.streams.add(stream);
     this.coveredLength += raw.length;
   }
+}
+
+/** Leaves out the prefix, which in the rest of a partial line is only some of its text. */
+function streamOf({ stream, namespace, pod, container, host, writer }: Envelope): string {
+  return [stream, namespace, pod, container, host, writer].join();
 }

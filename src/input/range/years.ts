@@ -2,7 +2,8 @@ import { isRecord } from '../../model/entry.js';
 import { MS_PER_DAY } from '../../model/timestamp.js';
 import { nearestYear, wallMs } from '../../time/calendar.js';
 import { parseKlog } from '../text.js';
-import { CutFinder, type Cut } from './cut-finder.js';
+import { CutFinder } from './cut-finder.js';
+import type { Cut } from './cut.js';
 import type { CuttableLog } from './cuttable.js';
 
 /** A cut with the year that a parse of the whole log gives its record. */

@@ -5,7 +5,7 @@ import { splitKlog } from '../../../src/index.js';
 import { seekWithRunUp } from '../../../src/input/range/seek.js';
 import { splitWithRunUp } from '../../../src/input/range/split.js';
 import { records } from '../../helpers.js';
-import { cri, docker, wrap, WRAPPERS } from '../../properties/wrappers.js';
+import { cri, docker, row, wrap, WRAPPERS } from '../../properties/wrappers.js';
 import { essence, expectToAddUp, headerAt, inMemory, logOf, recordsIn } from './logs.js';
 
 const OPTIONS = { year: 2024, timeZone: 'UTC' };
@@ -81,6 +81,7 @@ test.each(
       .tuple(logs(), fc.array(fc.constantFrom(1_234_567, 7_654_321), { minLength: 1 }))
       .map(([log, pids]) => collapse(withWidePids(log, pids))),
     'in CRI partials': inParts((part, isLast) => cri(part, isLast ? 'F' : 'P')),
+    'in rows that are partials': inParts((part, isLast) => row(part, isLast ? 'F' : 'P')),
     'in Docker partials': inParts((part, isLast) => docker(part, isLast ? '\n' : '')),
   }),
 )('the ranges of a log %s add up to it', (_, texts) => expectSplitsToAddUp(texts, 0.4));

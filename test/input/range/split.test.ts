@@ -40,6 +40,10 @@ describe('what is longer than the window', () => {
       'a line that quotes a collapsed log',
       `${SOME}${HEADER}${`${HEADER.replace(/ +/g, ' ')}m `.repeat(9000)}\n${SOME}`,
     ],
+    [
+      'a quote of headers after a collapsed line',
+      SOME.replace(/\s+/g, ' ') + `\n${HEADER}${`${HEADER.replace(/ +/g, ' ')}m `.repeat(200)}\n`.repeat(20),
+    ],
     ['a run of partial lines', wrap(SOME, cri) + wrap(SOME.repeat(3), (line) => cri(line, 'P')) + wrap(SOME, cri)],
     ['megabytes with no record', `${SOME}${`{"level":"info","msg":"${PADDING}"}\n`.repeat(10_000)}${SOME}`],
     ['megabytes before the first record', `${`${PADDING}\n`.repeat(10_000)}${SOME}${SOME}`],
@@ -136,6 +140,10 @@ test('where and a reused buffer do not move the cuts', async () => {
 test.each([
   ['gzip', gzipSync(SOME), /cannot be cut.*gzip/],
   ['UTF-16', Buffer.from(`\ufeff${SOME}`, 'utf16le'), /cannot be cut.*UTF-16/],
+  ['a JSON document', Buffer.from(JSON.stringify({ events: [{ message: SOME }] }, null, 2)), /parseKlogExport/],
+  ['a JSON document on one line', Buffer.from(JSON.stringify([{ message: SOME }])), /parseKlogExport/],
+  ['CSV', Buffer.from(`@timestamp,@message\n2024-04-12 10:00:00.000,"${HEADER}m"\n`), /parseKlogExport/],
+  ['a newest-first log', logOf(9, (index) => `2024-04-12T10:00:0${9 - index}Z ${HEADER}m\n`), /newest first/],
   ['UTF-16 with no mark', Buffer.from(SOME, 'utf16le'), /cannot be cut.*UTF-16/],
 ])('%s is refused', async (_, bytes, message) => {
   await expect(splitKlog(inMemory(bytes), 1000)).rejects.toThrow(message);
