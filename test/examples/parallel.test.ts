@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +7,7 @@ import { entriesOf, partsOf } from '../../examples/parallel/parts.js';
 import { reducer } from '../../examples/parallel/reducer.js';
 import { parseKlog, run } from '../../src/index.js';
 import { withoutYearFrom } from './results.js';
+import { runExample } from './run.js';
 
 const SICK = readFileSync('test/fixtures/captures/kube-apiserver-1.34-v2.log', 'utf8');
 
@@ -19,15 +19,11 @@ function saved(name, contents) {
   return join(folder, name);
 }
 
-const parallel = (...args) =>
-  spawnSync(process.execPath, ['--import', 'tsx', 'examples/parallel.ts', ...args], {
-    encoding: 'utf8',
-    maxBuffer: 1e8,
-  });
+const parallel = (...args) => runExample('parallel', args);
 
-test('one large file on three threads gives the result of a single pass', () => {
+test('one large file on three threads gives the result of a single pass', async () => {
   const text = SICK.repeat(Math.ceil(20e6 / SICK.length));
-  const { stdout } = parallel('--threads', '3', '--json', saved('large.log', text));
+  const { stdout } = await parallel('--threads', '3', '--json', saved('large.log', text));
   expect(withoutYearFrom(stdout)).toEqual(withoutYearFrom(JSON.stringify(run(parseKlog(text), reducer))));
 });
 
@@ -43,12 +39,12 @@ test.each([
   expect([parts.length, recordCount]).toEqual([partCount, 993]);
 });
 
-test('an error in a worker, or a wrong argument, ends it with a message', () => {
+test('an error in a worker, or a wrong argument, ends it with a message', async () => {
   const cut = saved('cut.gz', gzipSync(SICK).subarray(0, 5000));
-  expect(parallel('--threads', '2', cut, saved('a.log', SICK))).toMatchObject({
+  expect(await parallel('--threads', '2', cut, saved('a.log', SICK))).toMatchObject({
     status: 1,
     stdout: '',
     stderr: expect.stringMatching(/unexpected end of file\n$/),
   });
-  expect(parallel('--threads', '0', cut).stderr).toBe('--threads takes a whole number from 1.\n');
+  expect((await parallel('--threads', '0', cut)).stderr).toBe('--threads takes a whole number from 1.\n');
 });
