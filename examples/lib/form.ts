@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { elapsedMs, isRecord, parseKlog, type KlogEntry } from 'klog-parser';
 
 /** A `'log'` can be streamed. The others must be read whole, since their oldest line may come last. */
-export type Form = 'log' | 'export' | 'csv';
+export type Form = { readonly kind: 'log' | 'export' } | { readonly kind: 'csv'; readonly header: KlogEntry };
 
 /** Enough for the library to see that it has an export. */
 const HEAD_BYTES = 128 * 1024;
+const MAX_LEADING_NOTES = 10;
 /** A live pipe may never fill the head. */
 const MAX_SILENCE_MS = 300;
 
@@ -38,11 +39,18 @@ export async function findForm(
   return { form: formOf(parseKlog(Buffer.concat(head))), chunks: chunks() };
 }
 
-export function formOf(entries: readonly KlogEntry[]): Form {
-  const first = entries.find(({ format }) => format !== 'blank');
-  const signed = entries.find(({ diagnostics }) => diagnostics.some(({ code }) => code === 'export-file'));
-  if (signed !== undefined) return signed === first && !/^\s*[[{]/.test(signed.message) ? 'csv' : 'export';
-  const times = entries.filter(isRecord).map(({ timestamp }) => timestamp);
+function formOf(entries: readonly KlogEntry[]): Form {
+  const records = entries.filter(isRecord);
+  // The library judges the first line only, and a title or a prompt may stand before it.
+  const leading = entries.slice(0, MAX_LEADING_NOTES).filter(({ offset }) => offset < (records[0]?.offset ?? Infinity));
+  const start = leading.find(({ raw }) => parseKlog(raw).some(isExportSign));
+  if (start !== undefined && !/^\s*[[{]/.test(start.message)) return { kind: 'csv', header: start };
+  const isDocument = start !== undefined && records.length === 0;
+  const times = records.map(({ timestamp }) => timestamp);
   const trend = times.reduce((sum, time, index) => sum + Math.sign(elapsedMs(times[index - 1] ?? time, time)), 0);
-  return trend < 0 ? 'export' : 'log';
+  return { kind: isDocument || trend < 0 || entries.some(isExportSign) ? 'export' : 'log' };
+}
+
+function isExportSign({ diagnostics }: KlogEntry): boolean {
+  return diagnostics.some(({ code }) => code === 'export-file');
 }

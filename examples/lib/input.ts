@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { parse as parseCsv } from 'csv-parse/sync';
 import { parseKlogExport, parseKlogStream, toDate, type KlogEntry, type ParseOptions } from 'klog-parser';
 import { readBytes, STDIN, withProgress } from './bytes.js';
-import { findForm } from './form.js';
+import { findForm, type Form } from './form.js';
 import { printable } from './terminal.js';
 
 export { isGzip, readBytes, STDIN } from './bytes.js';
@@ -38,12 +38,12 @@ export async function* readLog(path: string, { quiet, ...given }: ReadOptions = 
 
   // A pipe has no date of its own, and can be read only once.
   const needsDate = isFile && given.year === undefined && given.referenceDate === undefined;
-  const shownDate = needsDate && form === 'log' ? await findFirstDate(path) : null;
+  const shownDate = needsDate && form.kind === 'log' ? await findFirstDate(path) : null;
   const mtime = needsDate && shownDate === null ? stats.mtime : null;
   const options = { ...given, referenceDate: given.referenceDate ?? shownDate ?? mtime ?? undefined };
 
   let owesNotice = mtime !== null && !quiet;
-  for await (const entry of form === 'log' ? parseKlogStream(chunks, options) : readWhole(chunks, form, options)) {
+  for await (const entry of form.kind === 'log' ? parseKlogStream(chunks, options) : readWhole(chunks, form, options)) {
     if (owesNotice && entry.timestamp?.yearFrom === 'reference') {
       console.error(`${printable(path)} shows no year, so it is dated by its mtime, ${mtime?.toISOString()}.`);
       owesNotice = false;
@@ -52,11 +52,7 @@ export async function* readLog(path: string, { quiet, ...given }: ReadOptions = 
   }
 }
 
-async function* readWhole(
-  chunks: AsyncIterable<Buffer>,
-  form: 'export' | 'csv',
-  options: ParseOptions,
-): AsyncIterable<KlogEntry> {
+async function* readWhole(chunks: AsyncIterable<Buffer>, form: Form, options: ParseOptions): AsyncIterable<KlogEntry> {
   const read: Buffer[] = [];
   const rows: object[] = [];
   const failures: unknown[] = [];
@@ -67,19 +63,24 @@ async function* readWhole(
   }
   const bytes = Buffer.concat(read.splice(0));
   try {
-    if (form === 'csv') readCsv(bytes, (row) => rows.push(row));
+    if (form.kind === 'csv') readCsv(bytes, form.header, (row) => rows.push(row));
   } catch (error) {
     failures.push(error);
   }
-  yield* parseKlogExport(form === 'csv' ? rows : bytes, options);
+  yield* parseKlogExport(form.kind === 'csv' ? rows : bytes, options);
   if (failures.length > 0) throw failures[0];
 }
 
-function readCsv(bytes: Buffer, onRow: (row: object) => void): void {
-  // Spreadsheets write semicolons where the comma is the decimal mark.
-  const delimiter = /[,;]/.exec(bytes.toString('latin1', 0, 1024).trimStart().split('\n', 1)[0] ?? '')?.[0] ?? ',';
+function readCsv(bytes: Buffer, header: KlogEntry, onRow: (row: object) => void): void {
   parseCsv<object>(bytes, {
-    ...{ bom: true, columns: true, delimiter, skip_empty_lines: true, record_delimiter: ['\r\n', '\n'] },
+    bom: true,
+    columns: true,
+    from_line: header.lineNumber,
+    // Spreadsheets write semicolons where the comma is the decimal mark.
+    delimiter: /[,;\t]/.exec(header.message)?.[0] ?? ',',
+    record_delimiter: ['\r\n', '\n'],
+    relax_quotes: true,
+    skip_empty_lines: true,
     on_record: (row) => void onRow(row),
   });
 }

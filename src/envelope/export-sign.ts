@@ -18,7 +18,7 @@ const CSV_NAME = /^"?(?:[\w@][\w@ ./()[\]-]{0,99})?"?$/;
 export function findExportSign(firstLine: string): 'document' | 'csv' | null {
   const head = firstLine.slice(0, SEARCHED_LENGTH).trim();
   if (/^[[{\s]+$/.test(head) || (JSON_START.test(head) && holdsRows(firstLine.trim(), head))) return 'document';
-  const names = head.split(/[,;]/, 1000);
+  const names = head.split(/[,;\t]/, 1000);
   // A word alone may be a title.
   const isList = names.length > 1 || /^["@_]|^message$/.test(head);
   return isList && names.every((name) => CSV_NAME.test(name)) && names.some(isTextName) ? 'csv' : null;

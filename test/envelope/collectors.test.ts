@@ -15,6 +15,7 @@ test.each([
   [k0s(LINE), IN_UTC, 'assumed', { formats: ['k0s'], program: 'kubelet', stream: 'stderr' }],
   [k0s(LINE).replace(' stream=stderr', ''), IN_UTC, 'assumed', { program: 'kubelet', stream: null }],
   [awsEvents(LINE), IN_UTC, 'envelope', { formats: ['aws-events'], writer: 'api-0' }],
+  [`EVENTS\t1712916003000\t${LINE}\t1712908800000`, TWO_HOURS_EAST, 'envelope', { writer: null }],
   [`EVENTS\t1\t1712916003000\ts\t${LINE}`, null, null, { time: null, writer: 's' }],
   [`2024-04-12T08:00:00 ${LINE}`, IN_UTC, 'assumed', { formats: ['timestamp'] }],
   [`2024-04-12 08:00:00.000\t${LINE}`, IN_UTC, 'assumed', { formats: ['timestamp'] }],

@@ -24,6 +24,7 @@ test.each([
   '\ufeffTimeGenerated [UTC],Category,Message\r',
   '"Date","Host","Content"',
   '_time;_raw',
+  'time\tmessage\thost',
   ',time,log',
   '@message',
 ])('%s is a CSV header', (line) => expect(findExportSign(line)).toBe('csv'));

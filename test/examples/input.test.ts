@@ -34,6 +34,14 @@ test.each(EXPORTS)('reads $id, plain and gzipped', async ({ id, input, expect: e
   }
 });
 
+test.each([
+  ['CSV under a title', `sep=,\nMy "export"\n\ntime,message\n1712916000,"${HEADER}m"\n`],
+  ['values parted by tabs', `time\tmessage\thost\n2024-04-12T10:00:00Z\t${HEADER}m\th\n`],
+  ['a document under a prompt', `$ fetch-logs\n${JSON.stringify([{ message: `${HEADER}m` }], null, 2)}\n`],
+])('reads %s', async (name, contents) => {
+  expect(await read(saved(name, contents))).toMatchObject({ records: [{ message: 'm' }], error: null });
+});
+
 test('reads CSV with semicolons, as UTF-16', async () => {
   const csv = `\ufefftime;message\r\n2024-04-12T10:00:00Z;"${HEADER}a, b; c"\r\n`;
   expect((await read(saved('excel.csv', Buffer.from(csv, 'utf16le')))).records).toMatchObject([{ message: 'a, b; c' }]);

@@ -1,15 +1,19 @@
-/** The member names that give each fact, in lower case and without punctuation. The earlier name wins. */
+/**
+ * The member names that give each fact; the earlier wins. A name with `_` must be written just so, and the others fit
+ * in any case and punctuation. AzureDiagnostics has an empty `Message` beside `log_s`.
+ */
 const NAMES = {
-  text: 'message log msg textpayload logmessage line raw content body fullmessage shortmessage logentry logs rawstring event text',
+  text: 'log_s message log msg textpayload logmessage line raw content body fullmessage shortmessage logentry rawstring event text',
   time: 'timestamp time realtimetimestamp timeunixnano timegenerated timegeneratedutc ts date observedtimeunixnano',
-  pod: 'podname pod pods',
+  pod: 'podname pod pod_s',
   namespace: 'podnamespace namespacename namespace',
   container: 'containername container',
   host: 'podnodename nodename hostname host computer',
   program: 'syslogidentifier systemdunit componentname category service',
-  stream: 'stream iostream logsource logentrysource streams',
+  stream: 'stream iostream logsource logentrysource stream_s',
   partial: 'logtag p',
   logStream: 'logstreamname logstream',
+  // Any other `pid` may be part of what was logged.
   journalPid: '_PID',
   offset: 'logoffset',
   // What GKE makes of a header.
@@ -39,13 +43,15 @@ export function findFits(path: string): Fit[] {
     .toLowerCase()
     .replace(/[^a-z\d.]/g, '')
     .split('.');
-  // Only the journal's own `_PID` is the writer's: any other `pid` may be part of what was logged.
   const endings = [parts.at(-1), parts.slice(-2).join(''), path.slice(path.lastIndexOf('.') + 1)];
-  const pathRank = (parts.includes('kubernetes') ? 0 : 100) + Math.min(parts.length, MAX_RANKED_PARTS);
+  const depth = Math.min(parts.length, MAX_RANKED_PARTS);
   return Object.entries(NAMES).flatMap(([fact, list], slot) => {
     const names = list.split(' ');
     const name = names.find((candidate) => endings.includes(candidate));
-    return name ? { fact: fact as Fact, slot, name, rank: names.indexOf(name) * 200 + pathRank } : [];
+    if (name === undefined) return [];
+    // `kubernetes` knows the writer best, but a text or a time in there is a pod's label or annotation.
+    const detour = parts.includes('kubernetes') ? (fact === 'text' || fact === 'time' ? 1e4 : 0) : 100;
+    return { fact: fact as Fact, slot, name, rank: names.indexOf(name) * 200 + detour + depth };
   });
 }
 

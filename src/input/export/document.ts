@@ -8,7 +8,7 @@ import { readValues, type Piece } from './json-values.js';
 import { isKlog, type Row } from './row.js';
 
 /** A shell's prompt or a tool's warnings may stand before a document. */
-const MAX_LEADING_NOTES = 10;
+export const MAX_LEADING_NOTES = 10;
 /** Brackets before a string or the end of the line, which leaves out `[INFO]` and `[pod/a/b]`. */
 const JSON_START = /^\s*[[{][[\]{}\s]*(?:"|$)/;
 

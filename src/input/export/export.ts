@@ -1,14 +1,13 @@
-import { findExportSign } from '../../envelope/export-sign.js';
 import { isObject, toJson } from '../../envelope/row/members.js';
 import type { KlogEntry } from '../../model/entry.js';
 import { Decoder, type Chunk } from '../../parse/decode/decoder.js';
 import { toSettings, type ParseOptions, type Settings } from '../../parse/options.js';
 import { describe, hasMethod } from '../../support/arguments.js';
 import { parseKlogLines } from '../lines.js';
-import { parseKlog } from '../text.js';
 import { readDocument } from './document.js';
 import { orderLines } from './line-order.js';
-import { parseRows, withoutAdvice } from './parse-rows.js';
+import { parseLog } from './parse-log.js';
+import { parseRows } from './parse-rows.js';
 import { findRows } from './find-rows.js';
 import { orderRows } from './row-order.js';
 import type { Row } from './row.js';
@@ -55,21 +54,6 @@ export function parseKlogExport(exported: Chunk | object, options?: ParseOptions
   const values = [...(exported as Iterable<unknown>)];
   if (values.every((value) => typeof value === 'string')) return parseKlogLines(orderLines(values) ?? values, options);
   return parseFound(findRows([values]), values[0], settings);
-}
-
-function parseLog(text: string, options: ParseOptions | undefined): KlogEntry[] {
-  const turned = orderLines(text.split(/(?<=\n)/));
-  const entries = parseKlog(
-    turned?.map((line) => (line.endsWith('\n') ? line : `${line}\n`)).join('') ?? text,
-    options,
-  );
-  // A log may start with JSON, as `kubectl cluster-info dump` does.
-  const at = entries.findIndex(({ format }) => format !== 'blank');
-  const first = entries[at];
-  if (first?.kind === 'text' && findExportSign(first.message) === 'document') {
-    entries[at] = { ...first, diagnostics: withoutAdvice(first.diagnostics) };
-  }
-  return entries;
 }
 
 /** `sample` is shown if no row has text. */

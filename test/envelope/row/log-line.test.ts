@@ -6,6 +6,12 @@ import { HEADER } from '../../helpers.js';
 test.each([
   ['an earlier name', { log: 'no', a: { message: 'yes' } }, { text: 'yes' }],
   ['a path through kubernetes', { log: '', host: 'no', kubernetes: { host: 'yes' } }, { text: '', host: 'yes' }],
+  [
+    'no label as the text or the time',
+    { log: 't', date: 1e9, kubernetes: { labels: { message: 'no', time: 2e9 } } },
+    { text: 't', time: '2001-09-09T01:46:40.000Z' },
+  ],
+  ["AzureDiagnostics' columns", { Message: '', log_s: 't', pod_s: 'a', logs: 'no' }, { text: 't', pod: 'a' }],
   ['the shorter path', { a: { log: 'no' }, log: 'yes' }, { text: 'yes' }],
   ['two parts joined', { log: 't', 'k8s.pod.name': 'a', Host: { Name: 'b' } }, { pod: 'a', host: 'b' }],
   ['a value that is not empty', { log: 't', pod_name: '', pod: 7 }, { pod: '7' }],

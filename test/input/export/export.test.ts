@@ -235,7 +235,10 @@ describe('nothing is dropped in silence', () => {
     ]);
   });
 
-  test('CSV text gets export-file', () => expect(found(`time,message\n1,${A}\n`)).toEqual(['export-file']));
+  test('CSV text gets export-file, in whichever order', () => {
+    expect(found(`time,message\n1,${A}\n`)).toEqual(['export-file']);
+    expect(found(lines('My export', 'time,message', `3,${at(3)}`, `2,${B}`, `1,${A}`))).toEqual(['export-file']);
+  });
 
   test('`where` keeps what has a diagnostic', () => {
     const text = lines(json(event(1)), json(event(2)), '{"message":');
