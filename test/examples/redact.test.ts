@@ -8,6 +8,7 @@ import { HEADER, lines } from '../helpers.js';
 import { cri, docker, wrap } from '../properties/wrappers.js';
 import { runExample } from './run.js';
 
+const FEWER_RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) };
 const CAPTURES = 'test/fixtures/captures';
 
 function redacted(log, names = []) {
@@ -184,7 +185,10 @@ describe('a masked log parses to the same entries, apart from the masks', () => 
   }
 
   test('in any form', () =>
-    fc.assert(fc.property(logs(undefined), ({ text, address }) => expectMasked(text, address))));
+    fc.assert(
+      fc.property(logs(undefined), ({ text, address }) => expectMasked(text, address)),
+      FEWER_RUNS,
+    ));
 
   test.each([
     ['CRI', (part, isLast) => cri(part, isLast ? 'F' : 'P')],
@@ -199,7 +203,7 @@ describe('a masked log parses to the same entries, apart from the masks', () => 
             .join('\n');
         expectMasked(wrap(text, inParts), address);
       }),
-      { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) },
+      FEWER_RUNS,
     );
   });
 

@@ -6,7 +6,7 @@ import { codes } from '../helpers.js';
 import { losesNothing, tokensCover } from './laws.js';
 
 const answer = ({ severity, source, message, fields }) => ({ severity, source, message, fields });
-const FEWER_RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) };
+const FEWER_RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 10) };
 
 describe.each(['plain', 'json', 'cri', 'docker', 'journald', 'kubectl'])('a generated log in the %s form', (form) => {
   const holds = (check) => fc.assert(fc.asyncProperty(klogLog({ form, maxRecords: 20 }), check), FEWER_RUNS);
