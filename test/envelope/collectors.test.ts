@@ -46,6 +46,7 @@ test.each([
   '2024-04-12T10:00:00 starting',
   '2024-04-12 10:00:00.000\tstarting',
   'time="2024-04-12 10:00:00" level=info msg="Starting" component=kubelet',
+  `{"level":"info","msg":"${LINE}"}`,
   '{"level":"info","ts":1712916000.5,"msg":"starting"}',
 ])("another logger's line keeps its text: %j", (line) => {
   expect(messages(lines(line, LINE))[0]).toEqual(['text', line]);

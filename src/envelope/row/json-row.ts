@@ -17,7 +17,9 @@ export function readJsonRow(line: string, start = 0, outer?: Members): Layer | n
   if (row === null || isJsonRecord(row)) return null;
   const members = outer ? { ...outer, ...findMembers(row) } : findMembers(row);
   const { text } = members;
-  if (text === undefined) return null;
+  // zap, logrus and slog write `level` and `msg`. Unless the line names a writer, it is theirs, even around klog.
+  const namesWriter = members.pod ?? members.host ?? members.stream ?? members.logStream;
+  if (text === undefined || ('level' in row && text === row['msg'] && !namesWriter)) return null;
   const whole = rebuildHeader(members) + text;
   const positions = (): number[] => {
     const written = locate(text, line, start);

@@ -18,6 +18,8 @@ interface Path {
 }
 
 const MAX_OBJECT_DEPTH = 4;
+/** Only a path's end is kept, or one long key would be read again for each member under it. */
+const MAX_PATH_LENGTH = 256;
 /** Bounds the cache: each path costs its length, and this much for its objects. */
 const PATH_COST = 256;
 const MAX_CACHE_COST = 2 ** 20;
@@ -28,9 +30,9 @@ let cacheCost = 0;
 function childOf(parent: Path | undefined, key: string): Path {
   let path = parent?.children.get(key);
   if (path === undefined) {
-    const dotted = parent?.dotted ? `${parent.dotted}.${key}` : key;
+    const dotted = (parent?.dotted ? `${parent.dotted}.${key}` : key).slice(-MAX_PATH_LENGTH);
     path = { dotted, fits: findFits(dotted), children: new Map() };
-    cacheCost += PATH_COST + dotted.length;
+    cacheCost += PATH_COST + dotted.length + key.length;
     if (cacheCost <= MAX_CACHE_COST) parent?.children.set(key, path);
   }
   return path;
