@@ -6,6 +6,7 @@ import {
   combine,
   createParser,
   parseKlog,
+  parseKlogLines,
   parseKlogStream,
   patterns,
   run,
@@ -18,7 +19,7 @@ import logfmt from 'logfmt';
 import { fullRegex, headerRegex } from './baselines.js';
 import { FINDINGS_WORKLOADS, findingsAndParse } from './findings.js';
 import { ROWS, rowsAndFloor } from './rows.js';
-import { inCri, KINDS, makeWorkload, withNonAscii } from './workloads.js';
+import { inCri, inPods, KINDS, makeWorkload, withNonAscii } from './workloads.js';
 
 const OPTIONS = { year: 2026 };
 const WORKLOAD_BYTES = 16e6;
@@ -31,8 +32,8 @@ function* chunksOf(bytes, repeats = 1) {
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
 }
 
-function push(bytes) {
-  const parser = createParser(OPTIONS);
+function push(bytes, where?) {
+  const parser = createParser({ ...OPTIONS, where });
   let count = 0;
   for (const chunk of chunksOf(bytes)) count += parser.push(chunk).length;
   return count + parser.end().length;
@@ -85,6 +86,10 @@ const COMPARISONS = {
   'Speed: `parseKlog` / full regex': (bytes, text) => [() => fullRegex(text), () => parseKlog(text, OPTIONS)],
   'Speed: `createParser` / full regex': (bytes) => [() => fullRegex(bytes.toString()), () => push(bytes)],
   'Speed: `createParser` / header-only regex': (bytes) => [() => headerRegex(bytes.toString()), () => push(bytes)],
+  'Speed: `where` / header-only regex': (bytes) => [
+    () => headerRegex(bytes.toString()),
+    () => push(bytes, ({ timestamp }) => timestamp.microsecond % 100 === 0),
+  ],
   'Speed: `parseKlogStream` / `createParser`': (bytes) => [() => push(bytes), () => stream(bytes)],
   'Speed: `parseKlog` / `logfmt`'(bytes, text) {
     const oneLine = ([key, value]) => [
@@ -103,7 +108,15 @@ const COMPARISONS = {
     return wrapped.length > bytes.length ? [() => push(wrapped), () => push(bytes)] : null;
   },
   [ROWS]: (bytes) => rowsAndFloor(bytes, push),
-  'Cost: non-ASCII / ASCII'(bytes) {
+  'Cost: 100 interleaved pods / one pod'(bytes, text) {
+    const [many, one] = [100, 1].map((podCount) => inPods(bytes, podCount));
+    return text.includes('\n') ? [() => push(many), () => push(one)] : null;
+  },
+  'Cost: `parseKlogLines` / `parseKlog`'(bytes, text) {
+    const lines = text.split('\n');
+    return [() => parseKlogLines(lines, OPTIONS), () => parseKlog(text, OPTIONS)];
+  },
+  'Cost: with Japanese text / without'(bytes) {
     const wide = withNonAscii(bytes);
     return [() => push(wide), () => push(bytes)];
   },

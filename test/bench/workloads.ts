@@ -25,7 +25,7 @@ function createWriter() {
 const WRITERS = {
   /** Real output of two versions, with fresh trace ids. */
   apiserver({ below }) {
-    const log = (capture('kube-apiserver-1.34-v2') + capture('kube-apiserver-1.21-v0')).replace(/^\{"level".*\n/gm, '');
+    const log = capture('kube-apiserver-1.34-v2') + capture('kube-apiserver-1.21-v0');
     return () => {
       const shift = below(1e6);
       return log.replace(/(?<=Trace\[)\d+/g, (id) => String(Number(id) + shift));
@@ -65,8 +65,7 @@ export function makeWorkload(kind, length) {
   const next = WRITERS[kind](createWriter());
   const parts = [];
   for (let total = 0; total < length; total += parts.at(-1).length) parts.push(next());
-  // The captures print microseconds with a `µ`, which would make every string twice as wide.
-  return Buffer.from(parts.join('').replaceAll('µ', 'u'));
+  return Buffer.from(parts.join(''));
 }
 
 /** Behind CRI's prefix, whose time follows the headers. */
@@ -78,6 +77,18 @@ export function inCri(bytes) {
     return `${time} stderr F ${line}`;
   };
   return Buffer.from(bytes.toString().replace(/^.*\n/gm, wrapLine));
+}
+
+/** Behind kubectl's prefix. Each pod gets a stretch of the records, and the pods take turns line by line. */
+export function inPods(bytes, podCount) {
+  const records = bytes.toString().split(/^(?=[IWEF]\d{4} )/m);
+  const share = Math.ceil(records.length / podCount);
+  const lines = Array.from({ length: podCount }, (_, pod) => {
+    const own = records.slice(pod * share, (pod + 1) * share).join('');
+    return own.split(/(?<=\n)/).map((line, turn) => ({ turn, text: `[pod/api-${pad(pod, 3)}/server] ${line}` }));
+  });
+  const inTurns = lines.flat().sort((a, b) => a.turn - b.turn);
+  return Buffer.from(inTurns.map(({ text }) => text).join(''));
 }
 
 /** With Japanese text in most lines. */

@@ -128,3 +128,8 @@ describe('maxEntryLength', () => {
     expect(parseKlog(`${'x'.repeat(49)}🚀`, options).map(({ raw }) => raw.slice(-2))).toEqual(['xx', '🚀']);
   });
 });
+
+test('several lines that are spelled as bytes stay one entry, which has all of the row', () => {
+  const row = JSON.stringify({ MESSAGE: [...Buffer.from(`${HEADER}"m" k=<\n\ta\n\tb\n >`)] });
+  expect(parseKlog(row).map(({ fields, raw }) => [fields, raw])).toEqual([[{ k: 'a\nb' }, row]]);
+});

@@ -61,7 +61,8 @@ export function linesOfDecoded(line: Line, isPartial: boolean): readonly Line[] 
   let lines: Line[] | null = null;
   for (let lf = text.indexOf('\n'); lf >= 0 && lf < text.length - 1; lf = text.indexOf('\n', lf + 1)) {
     const nextOffset = offsetInInput(line, lf + 1);
-    if (nextOffset === null) break;
+    // A line needs a stretch of the input of its own.
+    if (nextOffset === null || nextOffset === offsetInInput(line, lf)) break;
     const hasCr = lf > line.start && text.charCodeAt(lf - 1) === CR;
     (lines ??= []).push(takeFront(line, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', lf + 1, nextOffset));
   }
