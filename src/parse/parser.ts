@@ -6,6 +6,8 @@ import { createPipeline, type Pipeline } from './pipeline.js';
 /** The stages that turn one kind of input into lines. */
 export interface Feeder<Input> {
   push(input: Input): void;
+  /** Entries are about to be asked for, so nothing whole may stay behind. */
+  pause?(): void;
   /** No more input follows. */
   end(): void;
 }
@@ -27,6 +29,7 @@ export function createPushParser<Input>(openFeeder: OpenFeeder<Input>, settings:
     push(input) {
       if (hasEnded) throw new Error('push was called after end. Create a new parser for more input.');
       feeder.push(input);
+      feeder.pause?.();
       pipeline.queue.pause();
       return builder.take();
     },

@@ -64,8 +64,8 @@ test('a writer with no evidence takes the year of the record before its first, o
   expect(years(text)).toEqual([2024, 2025, 2024]);
 });
 
-test('900 prefixes each keep their open block', () => {
-  const pods = Array.from({ length: 900 }, (_, index) => `pod-${index} `);
+test('900 prefixes, of 300 lengths, each keep their open block', () => {
+  const pods = Array.from({ length: 900 }, (_, index) => `pod-${'x'.repeat(index % 300)}${index} `);
   const text = [() => `${HEADER}"m" k=<`, (pod) => `\t${pod}`, () => '\tb', () => ' >']
     .map((line) => lines(...pods.map((pod) => pod + line(pod))))
     .join('');

@@ -1,4 +1,5 @@
 import type { Settings } from '../options.js';
+import type { DraftSink } from '../shared/draft.js';
 import type { GivenWrapping, Line, LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { Splitter } from './splitter.js';
@@ -9,11 +10,18 @@ export interface Item {
   readonly wrapping: GivenWrapping | null;
 }
 
+/** Bare lines are split this many at a time, which lets them take the fast lane. */
+const BATCH_SIZE = 512;
+/** Keeps a batch well below the longest string. */
+const MAX_BATCHED_LENGTH = 2 ** 16;
+
 /** Turns items into lines. One may still hold several, have lost its newlines or be too long, so each is split. */
 export class ItemSplitter implements LineSink {
   private readonly splitter: Splitter;
-  private itemNumber = 0;
-  private wrapping: GivenWrapping | null = null;
+  private batch: string[] = [];
+  private itemCount = 0;
+  /** The item that is being split, unless a batch is. */
+  private item: Item | null = null;
 
   constructor(
     private readonly next: LineSink,
@@ -23,17 +31,33 @@ export class ItemSplitter implements LineSink {
     this.splitter = new Splitter(this, settings, writer);
   }
 
-  push({ text, wrapping }: Item): void {
-    this.itemNumber++;
-    this.wrapping = wrapping;
-    const hasNewline = text.endsWith('\n');
-    if (wrapping?.layer.isPartial === true) this.splitter.push(hasNewline ? text.slice(0, -1) : text, true);
-    else this.splitter.push(hasNewline ? text : `${text}\n`, true);
+  push(item: Item): void {
+    const text = item.text.endsWith('\n') ? item.text.slice(0, -1) : item.text;
+    if (item.wrapping === null && text.length <= MAX_BATCHED_LENGTH && !text.includes('\n')) {
+      if (this.batch.push(text) === BATCH_SIZE) this.pause();
+      return;
+    }
+    this.pause();
+    this.itemCount++;
+    this.item = item;
+    this.splitter.push(item.wrapping?.layer.isPartial === true ? text : `${text}\n`, true);
+    this.item = null;
+  }
+
+  /** Splits the lines that were waiting for a full batch. */
+  pause(): void {
+    const { batch } = this;
+    if (batch.length === 0) return;
+    this.batch = [];
+    this.splitter.position.lineNumber = this.itemCount + 1;
+    this.itemCount += batch.length;
+    batch.push('');
+    this.splitter.push(batch.join('\n'), true);
   }
 
   accept(line: Line): void {
-    let { wrapping } = this;
-    line.lineNumber = this.itemNumber;
+    let wrapping = this.item?.wrapping ?? null;
+    if (this.item !== null) line.lineNumber = this.itemCount;
     if (line.ending === 'none') {
       // The line goes on, so a last CR or space is part of it.
       line.end = line.offset - line.textOffset + line.raw.length;
@@ -43,8 +67,8 @@ export class ItemSplitter implements LineSink {
     this.next.accept(line, wrapping);
   }
 
-  /** Every line needs its item's number and envelope. */
-  clearWay(): null {
-    return null;
+  /** An item's lines need its number and envelope. */
+  clearWay(writer: Writer): DraftSink | null {
+    return this.item === null ? this.next.clearWay(writer) : null;
   }
 }

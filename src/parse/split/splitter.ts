@@ -12,13 +12,13 @@ const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 
 /** Cuts text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
+  readonly position: Position = { offset: 0, lineNumber: 1 };
   private readonly cutter: CollapsedCutter;
   private readonly parts: CollapsedParts;
   private readonly lane: FastLane | null;
   /** The unfinished line is `held + tail`. Only `tail` is searched again, which keeps long lines linear. */
   private held = '';
   private tail = '';
-  private readonly position: Position = { offset: 0, lineNumber: 1 };
   private lineOffset = 0;
   /** Whether the start of the current line has been looked at. */
   private isStarted = false;

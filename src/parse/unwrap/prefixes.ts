@@ -6,7 +6,8 @@ import type { PrefixOutline, Writer, Writers } from '../shared/writers.js';
 import { findPrefixLength } from './prefix-length.js';
 
 const PREFIX: Wrapping['format'] = { name: 'prefix', trust: 'guess' };
-const MAX_OUTLINES = 64;
+/** Enough for a prefix of every length that is allowed. */
+const MAX_OUTLINES = 512;
 /** A time of day, or the seconds since boot. */
 const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
@@ -32,7 +33,7 @@ export function matchPrefix(content: string, outer: Writer, writers: Writers): W
   for (const { length, lastCharacter, hasClock } of outer.prefixes) {
     // Editors trim the space from the prefix of an empty line.
     const isTrimmed = content.length === length - 1 && lastCharacter.trim() === '';
-    if (!isTrimmed && !hasClock && content[length - 1] !== lastCharacter) continue;
+    if (!isTrimmed && (hasClock ? length > content.length : content[length - 1] !== lastCharacter)) continue;
     const name = isTrimmed ? content + lastCharacter : content.slice(0, length);
     const shape = hasClock ? maskClocks(name) : name;
     if (writers.find(outer, writerName(shape)) !== undefined) return toWrapping(content, shape);
