@@ -34,5 +34,9 @@ function holdsRows(line: string, head: string): boolean {
   if (row) return LOG_TEXT.test(arrays) && findHeader(wrappedText(line, row).slice(0, SEARCHED_LENGTH)) < 0;
   // Without arrays, it is a row whose text has a name that the table lacks.
   if (LOG_TEXT.test(line.endsWith('}') ? head : arrays)) return true;
-  return [...arrays.matchAll(STRING_MEMBER)].some(([, name = '']) => isTextName(name));
+  return namesText(arrays) && !namesText(head.slice(0, arraysStart + 2));
+}
+
+function namesText(json: string): boolean {
+  return [...json.matchAll(STRING_MEMBER)].some(([, name = '']) => isTextName(name));
 }
