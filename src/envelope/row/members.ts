@@ -101,7 +101,8 @@ function visit(member: unknown, path: Path, depth: number, best: (Candidate | un
 }
 
 /** What an object stands for if it only wraps a string or a time. */
-function toScalar(object: AnyObject, { fits: [fit] }: Path): unknown {
+function toScalar(object: AnyObject, { fits }: Path): unknown {
+  const fit = fits[0];
   if (fit === undefined) return undefined;
   if (object instanceof Date) return object.toJSON();
   if (!Array.isArray(object) && !(object instanceof Uint8Array)) return object['stringValue'];
