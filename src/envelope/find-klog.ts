@@ -25,7 +25,8 @@ export function findKlog(line: string): 'record' | 'trace-line' | 'part' | null 
     const inner = wrappedText(text, wrapping.layer);
     isDoubted ||= wrapping.format.trust === 'if-klog';
     isPart ||= wrapping.layer.isPartial === true || (!isDoubted && inner.includes('\n'));
-    text = inner.trimStart();
+    // Colour may end in the middle of a prefix.
+    text = wrapping.layer.writer === '' ? inner : inner.trimStart();
   }
   return isPart ? 'part' : null;
 }
