@@ -22,16 +22,22 @@ export class Backfill {
   private readonly withoutYear: Waiting[] = [];
   private readonly withoutZone: Waiting[] = [];
 
-  constructor(private readonly settings: TimeSettings) {}
+  /** Unless the log `isWhole`, its records are gone before their evidence comes, and nothing is done. */
+  constructor(
+    private readonly settings: TimeSettings,
+    private readonly isWhole: boolean,
+  ) {}
 
   /** Takes note of a record that has just been dated. Only an envelope can show a zone. */
   note(record: Redatable, writer: WriterClock, hasEnvelope: boolean): void {
+    if (!this.isWhole) return;
     const { year, zone } = this.settings;
     if (year === null && writer.firstYear === null) this.withoutYear.push({ record, writer });
     if (hasEnvelope && zone === null && writer.firstOffsetMs === null) this.withoutZone.push({ record, writer });
   }
 
   apply(firstYear: YearEvidence | null): void {
+    if (!this.isWhole) return;
     const redated = firstYear === null ? [] : this.findYearsBackwards(firstYear);
     if (typeof this.settings.zone === 'function') this.resolveRepeatedHours(redated.reverse());
     for (const { record, writer } of this.withoutZone) {

@@ -20,7 +20,7 @@ import { InputChecks } from './input-checks.js';
 export class EntryBuilder implements DraftSink {
   private entries: KlogEntry[] = [];
   private readonly dater: Dater;
-  private readonly backfill: Backfill | null;
+  private readonly backfill: Backfill;
   private readonly inputChecks = new InputChecks();
 
   /** `isWhole` says that no entry is taken before the last is built, so that later evidence can date earlier records. */
@@ -29,7 +29,7 @@ export class EntryBuilder implements DraftSink {
     isWhole: boolean,
   ) {
     this.dater = new Dater(settings);
-    this.backfill = isWhole ? new Backfill(settings) : null;
+    this.backfill = new Backfill(settings, isWhole);
   }
 
   add(draft: Draft): void {
@@ -45,7 +45,7 @@ export class EntryBuilder implements DraftSink {
   take(): KlogEntry[] {
     const { entries } = this;
     this.entries = [];
-    this.backfill?.apply(this.dater.firstYear);
+    this.backfill.apply(this.dater.firstYear);
     return entries;
   }
 
@@ -60,7 +60,7 @@ export class EntryBuilder implements DraftSink {
     const timestamp = this.dater.dateHeader(writer.clock, header, header.year, first.stamp, traceStart, found);
     if (!this.isWanted(severity, timestamp, pid, source, envelope)) {
       // It still links its neighbours' years.
-      this.backfill?.note({ timestamp, trace: null, diagnostics: NO_DIAGNOSTICS }, writer.clock, false);
+      this.backfill.note({ timestamp, trace: null, diagnostics: NO_DIAGNOSTICS }, writer.clock, false);
       return null;
     }
 
@@ -86,7 +86,7 @@ export class EntryBuilder implements DraftSink {
       offset: first.offset,
       raw: draft.lines?.raw() ?? first.raw,
     };
-    this.backfill?.note(record, writer.clock, envelope !== null);
+    this.backfill.note(record, writer.clock, envelope !== null);
     return record;
   }
 
