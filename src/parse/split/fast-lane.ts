@@ -3,7 +3,7 @@ import { nextHeaderCandidate, scanHeader, type Header } from '../../syntax/heade
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import type { Settings } from '../options.js';
 import { createRecordDraft, type DraftSink } from '../shared/draft.js';
-import { createLine, type LineSink } from '../shared/line.js';
+import { createLine, type Line, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 
 /** Where the splitter stands in the input. */
@@ -28,6 +28,7 @@ export class FastLane {
   /** Takes records from the line at `from` on, and returns where the first line that it left starts. */
   take(text: string, from: number, firstLf: number, position: Position): number {
     const { settings, writer } = this;
+    if (settings.collapsed === true) return from;
     let drafts: DraftSink | null = null;
     let start = from;
     let lf = firstLf;
@@ -64,6 +65,16 @@ export class FastLane {
       lf = nextLf;
     }
     return start;
+  }
+
+  /** Takes a record that lies between two cuts of a collapsed line, if it is bare. */
+  takeCollapsed(part: Line): boolean {
+    const { text, header, start, end } = part;
+    const isBare = header?.start === start && header.bodyStart < end && text.charCodeAt(header.bodyStart) !== ESCAPE;
+    const drafts = isBare && part.ending === 'space' ? this.next.clearWay(this.writer) : null;
+    if (header === null || drafts === null) return false;
+    drafts.add(createRecordDraft(part, header, scanTraceMarker(text, header.bodyStart, end), this.settings));
+    return true;
   }
 
   private headerOfLine(text: string, start: number, lf: number): Header | null {

@@ -29,8 +29,8 @@ export class Splitter {
     private readonly writer: Writer,
   ) {
     this.cutter = new CollapsedCutter(settings);
-    this.parts = new CollapsedParts(next);
-    this.lane = settings.keepsLines || settings.collapsed === true ? null : new FastLane(next, settings, writer);
+    this.lane = settings.keepsLines ? null : new FastLane(next, settings, writer);
+    this.parts = new CollapsedParts(next, this.lane);
   }
 
   /** `isLast` says that the text ends a line, with or without a newline. */

@@ -39,7 +39,7 @@ export class Unwrapper implements LineSink, Holder {
 
   clearWay(writer: Writer): DraftSink | null {
     writer.decoration = '';
-    return writer.hasNoBreakSpaces ? null : this.next.clearWay(writer);
+    return writer.hasNoBreakSpaces || this.isInCutLine ? null : this.next.clearWay(writer);
   }
 
   /** A partial line that can wait no longer is read with the parts that it has. */

@@ -2,6 +2,7 @@ import { findKlog } from '../../../envelope/find-klog.js';
 import { SPACE } from '../../../syntax/characters.js';
 import { findHeader } from '../../../syntax/header/header.js';
 import { contentOf, takeFront, type Line, type LineSink } from '../../shared/line.js';
+import type { FastLane } from '../fast-lane.js';
 
 /**
  * What to step over (an escape, a quote, either end of a `key=<` block), or the space before a line of zap or logrus,
@@ -18,7 +19,10 @@ export class CollapsedParts {
   /** No `LEVEL` starts before this offset. One search serves many parts. */
   private clearToOffset = 0;
 
-  constructor(private readonly next: LineSink) {}
+  constructor(
+    private readonly next: LineSink,
+    private readonly lane: FastLane | null,
+  ) {}
 
   emit(part: Line, isFirst: boolean): void {
     const { next } = this;
@@ -26,7 +30,7 @@ export class CollapsedParts {
     if (part.ending !== 'space' && part.end > part.start && part.text.charCodeAt(part.end - 1) === SPACE) part.end--;
     if (isFirst) emitTitle(part, next);
     if (this.mayHoldLevel(part)) emitUpToLastForeignLine(part, next);
-    next.accept(part, null);
+    if (this.lane?.takeCollapsed(part) !== true) next.accept(part, null);
   }
 
   private mayHoldLevel({ text, textOffset, start, end }: Line): boolean {
