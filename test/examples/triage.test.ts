@@ -31,7 +31,7 @@ const PROBE = '"Probe failed" probeType="Liveness" pod="shop/cart-0" containerNa
 describe('triage of one log', () => {
   const report = triage([SICK]).stdout;
 
-  test.each(['docs/cluster.md'])('prints what %s shows', (page) => {
+  test.each(['README.md', 'docs/cluster.md'])('prints what %s shows', (page) => {
     const [, shown] = /```text\n(\d+ records[^`]*)```/.exec(readFileSync(page, 'utf8'));
     for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
   });

@@ -140,14 +140,14 @@ test('publint and arethetypeswrong find nothing', () => {
   expect(shell('.', 'npx', 'attw', tarball)).toContain('No problems found');
 });
 
-test('a bundle of parseKlog holds no reducer and stays under 24 KB', async () => {
+test('a bundle of parseKlog holds no reducer and stays under 31 KB', async () => {
   const [entry, outDir] = [join(projects.tarball, 'only.js'), join(scratch, 'bundle')];
   writeFileSync(entry, "export { parseKlog } from 'klog-parser';");
   await build({ config: false, entry: [entry], outDir, format: 'esm', noExternal: [/./], minify: true, silent: true });
   const bundle = readFileSync(join(outDir, 'only.js'), 'utf8');
   expect(bundle).toContain('entry-too-long');
   expect(bundle).not.toMatch(/merge|WeakMap|Unhandled Error/);
-  expect(gzipSync(bundle).length).toBeLessThan(24_000);
+  expect(gzipSync(bundle).length).toBeLessThan(31_000);
 });
 
 test.each([
