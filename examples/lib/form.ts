@@ -5,7 +5,7 @@ import { elapsedMs, isRecord, parseKlog, type KlogEntry } from 'klog-parser';
 export type Form = { readonly kind: 'log' | 'export' } | { readonly kind: 'csv'; readonly header: KlogEntry };
 
 /** Enough for the library to see that it has an export. */
-const HEAD_BYTES = 128 * 1024;
+export const HEAD_BYTES = 128 * 1024;
 const MAX_LEADING_NOTES = 10;
 /** A live pipe may never fill the head. */
 const MAX_SILENCE_MS = 300;
@@ -39,7 +39,7 @@ export async function findForm(
   return { form: formOf(parseKlog(Buffer.concat(head))), chunks: chunks() };
 }
 
-function formOf(entries: readonly KlogEntry[]): Form {
+export function formOf(entries: readonly KlogEntry[]): Form {
   const records = entries.filter(isRecord);
   // The library judges the first line only, and a title or a prompt may stand before it.
   const leading = entries.slice(0, MAX_LEADING_NOTES).filter(({ offset }) => offset < (records[0]?.offset ?? Infinity));

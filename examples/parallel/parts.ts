@@ -11,10 +11,8 @@ import {
   type KlogRange,
   type RandomAccess,
 } from 'klog-parser';
-import { formOf } from '../lib/form.js';
+import { formOf, HEAD_BYTES } from '../lib/form.js';
 import { readLog, STDIN } from '../lib/input.js';
-
-const HEAD_BYTES = 128 * 1024;
 
 /** A piece of work, as plain JSON. */
 export interface Part {
@@ -48,7 +46,7 @@ function readRange(path: string, start: number, end: number): Readable {
 async function isCuttable(log: RandomAccess): Promise<boolean> {
   try {
     await splitKlog(log, Infinity);
-    return formOf(parseKlog(await log.read(0, Math.min(log.size, HEAD_BYTES)))) === 'log';
+    return formOf(parseKlog(await log.read(0, Math.min(log.size, HEAD_BYTES)))).kind === 'log';
   } catch (error) {
     if (error instanceof RangeError) return false;
     throw error;
