@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
 import { fixture, HEADER } from '../helpers.js';
+import { commandOf, environment, example } from './run.js';
 
 const SICK = 'test/fixtures/captures/kube-apiserver-1.34-v2.log';
 const QUIET = 'test/fixtures/captures/kube-apiserver-1.34-v0.log';
@@ -18,16 +19,6 @@ function saved(name, contents) {
   writeFileSync(join(folder, name), contents);
   return join(folder, name);
 }
-
-const command = (name, args) => ['--import', 'tsx', `examples/${name}.ts`, ...args];
-const environment = (extra = {}) => ({ ...process.env, NO_COLOR: undefined, FORCE_COLOR: undefined, ...extra });
-const example = (name, args, input = '', extra = {}) =>
-  spawnSync(process.execPath, command(name, args), {
-    input,
-    encoding: 'utf8',
-    env: environment(extra),
-    maxBuffer: 1e8,
-  });
 
 test('a log that has no year is dated by its mtime, with a notice', () => {
   const path = saved('undated.log', `${HEADER}m\n`);
@@ -54,7 +45,7 @@ test('ndjson writes one object for each entry', () => {
 test.each(['ndjson', 'follow'])('%s ends quietly when its reader does', async (name) => {
   const child = spawn(
     process.execPath,
-    command(name, [saved('long.log', fixture('captures/kube-apiserver-1.34-v2.log').repeat(5))]),
+    commandOf(name, [saved('long.log', fixture('captures/kube-apiserver-1.34-v2.log').repeat(5))]),
   );
   const errors = child.stderr.toArray();
   await once(child.stdout, 'data');
@@ -77,7 +68,7 @@ describe('follow', () => {
 
   test('prints what is added to a file', async () => {
     const path = saved('live.log', `${HEADER}first\n`);
-    const child = spawn(process.execPath, command('follow', [path]), { env: environment() });
+    const child = spawn(process.execPath, commandOf('follow', [path]), { env: environment() });
     try {
       expect(String(await once(child.stdout, 'data'))).toBe(`${HEADER}first\n`);
       appendFileSync(path, `${HEADER}second\n`);

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
@@ -6,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test, vi } from 'vitest';
 import { findFiles, readLog } from '../../examples/lib/input.js';
 import { fixture, HEADER, jsonLines } from '../helpers.js';
+import { example } from './run.js';
 
 const EXPORTS = jsonLines('exports.jsonl');
 const folder = mkdtempSync(join(tmpdir(), 'klog-input-'));
@@ -84,10 +84,7 @@ test('findFiles follows links in sorted order, once each', async () => {
 test('ndjson reads a document from standard input, and names each input', () => {
   const { input, expect: expected } = EXPORTS.find(({ id }) => id === 'gke-kubelet-json');
   const path = saved('one.log', `${HEADER}m\n`);
-  const { stdout } = spawnSync(process.execPath, ['--import', 'tsx', 'examples/ndjson.ts', '-', path], {
-    input,
-    encoding: 'utf8',
-  });
+  const { stdout } = example('ndjson', ['-', path], input);
   const rows = stdout
     .trimEnd()
     .split('\n')

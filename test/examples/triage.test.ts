@@ -1,10 +1,11 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
 import { lines } from '../helpers.js';
+import { example } from './run.js';
 
 const SICK = 'test/fixtures/captures/kube-apiserver-1.34-v2.log';
 const root = mkdtempSync(join(tmpdir(), 'klog-triage-'));
@@ -18,8 +19,6 @@ function savedFolder(name, files) {
   return join(root, name);
 }
 
-const example = (name, args, input = '') =>
-  spawnSync(process.execPath, ['--import', 'tsx', `examples/${name}.ts`, ...args], { input, encoding: 'utf8' });
 const triage = (args, input?) => example('triage', args, input);
 const findingsOf = (args, input?) => JSON.parse(triage(['--json', ...args], input).stdout).findings;
 const brief = (findings) => findings.map(({ log, text }) => [log, text]);
@@ -29,7 +28,8 @@ const PANIC = ['panic: no shelf', '', 'goroutine 1 [running]:', 'main.stock()', 
 const PROBE = '"Probe failed" probeType="Liveness" pod="shop/cart-0" containerName="cart" output="timeout"';
 
 describe('triage of one log', () => {
-  const report = triage([SICK]).stdout;
+  // Through tsx, as the docs run it.
+  const report = execFileSync(process.execPath, ['--import', 'tsx', 'examples/triage.ts', SICK], { encoding: 'utf8' });
 
   test.each(['README.md', 'docs/cluster.md'])('prints what %s shows', (page) => {
     const [, shown] = /```text\n(\d+ records[^`]*)```/.exec(readFileSync(page, 'utf8'));
