@@ -1,27 +1,16 @@
-import { combine, count, countBy, filter, select } from '../../index.js';
-import type { Count, KlogEntry, Reducer, ReducerState, TimeRange, Timestamp } from '../../index.js';
-import { toFold, toReducer } from '../../reducers/core/reducer.js';
+import { select, type Count, type KlogEntry, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
+import { toReducer } from '../../reducers/core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../../reducers/structures/tree.js';
-import { causeOfChain } from '../../reducers/summaries/error-cause.js';
-import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 import { detachString } from '../../support/detach.js';
+import { leaseHistory, type Election, type History } from './lease-history.js';
 import { leaseLine, type LeaseLine } from './lease-line.js';
-
-interface Election {
-  lease: string | null;
-  acquired: number;
-  lost: number;
-  errors: Count[];
-  range: TimeRange;
-  lastLost: Timestamp | null;
-}
 
 interface Leases {
   /** The lines before any lease is named. They belong to the last lease of an earlier part of the log, or to `first`. */
-  readonly unnamed: ReducerState;
+  readonly unnamed: History;
   readonly first: string | null;
   readonly last: string | null;
-  readonly byName: Tree<ReducerState>;
+  readonly byName: Tree<History>;
 }
 
 /**
@@ -45,14 +34,7 @@ export function leaderElections(): Reducer<
     lastLost: Timestamp | null;
   }[]
 > {
-  const history = toFold(
-    combine({
-      acquired: filter(({ kind }: LeaseLine) => kind === 'acquired', count()),
-      losses: filter(({ kind }: LeaseLine) => kind === 'lost', combine({ count: count(), range: rangeOfTimes() })),
-      errors: countBy(({ kind, error }: LeaseLine) => (kind === 'error' ? causeOfChain(error) : null)),
-      range: rangeOfTimes(),
-    }),
-  );
+  const history = leaseHistory();
 
   function step({ unnamed, first, last, byName }: Leases, line: LeaseLine, isOwned: boolean): Leases {
     const lease = line.lease === null || line.lease === last ? last : detachString(line.lease);
@@ -72,16 +54,12 @@ export function leaderElections(): Reducer<
     return { ...earlier, last: later.last ?? earlier.last, byName: union(continued, later.byName, history.merge) };
   }
 
-  function toElections(lease: string | null, state: ReducerState): Election[] {
-    const { acquired, losses, errors, range } = history.finish(state);
-    if (range === null) return [];
-    return [{ lease, acquired, lost: losses.count, errors, range, lastLost: losses.range?.end ?? null }];
-  }
-
   function finish({ unnamed, first, byName }: Leases): Election[] {
-    if (first === null) return toElections(null, unnamed);
-    return entriesOf(byName)
-      .flatMap(([lease, state]) => toElections(String(lease), lease === first ? history.merge(unnamed, state) : state))
+    const named = entriesOf(byName).map(([lease, state]) =>
+      history.toElection(String(lease), lease === first ? history.merge(unnamed, state) : state),
+    );
+    return (first === null ? [history.toElection(null, unnamed)] : named)
+      .filter((election) => election !== null)
       .sort((a, b) => b.lost - a.lost);
   }
 

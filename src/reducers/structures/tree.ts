@@ -46,8 +46,13 @@ export type Change<Value> = (...old: [isNew: true, value: undefined] | [isNew: f
 
 /** Every key and value, in key order. */
 export function entriesOf<Value>(tree: Tree<Value>): [Key, Value][] {
-  if (tree.children !== null) return tree.children.flatMap(entriesOf);
-  return tree.keys.map((key, index) => [key, tree.values[index] as Value]);
+  const entries: [Key, Value][] = [];
+  function visit({ keys, values, children }: Tree<Value>): void {
+    if (children !== null) children.forEach(visit);
+    else keys.forEach((key, index) => entries.push([key, values[index] as Value]));
+  }
+  visit(tree);
+  return entries;
 }
 
 /** Joins two trees, using `merge` where both have a key. */

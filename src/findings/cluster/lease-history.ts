@@ -1,0 +1,68 @@
+import { combine, count, countBy, filter } from '../../index.js';
+import type { Count, ReducerState, TimeRange, Timestamp } from '../../index.js';
+import { toFold, type Fold } from '../../reducers/core/reducer.js';
+import { causeOfChain } from '../../reducers/summaries/error-cause.js';
+import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
+import type { LeaseLine } from './lease-line.js';
+
+/** What happened to one lease. */
+export interface History {
+  readonly acquired: number;
+  readonly times: ReducerState;
+  /** `null` until the first loss or error. Most leases have neither, and an empty state costs more than the rest. */
+  readonly troubles: ReducerState | null;
+}
+
+export interface Election {
+  lease: string | null;
+  acquired: number;
+  lost: number;
+  errors: Count[];
+  range: TimeRange;
+  lastLost: Timestamp | null;
+}
+
+interface HistoryFold extends Omit<Fold<History, LeaseLine, never>, 'finish'> {
+  /** `null` if there were no lines. */
+  readonly toElection: (lease: string | null, history: History) => Election | null;
+}
+
+export function leaseHistory(): HistoryFold {
+  const times = toFold(rangeOfTimes());
+  const troubles = toFold(
+    combine({
+      losses: filter(({ kind }: LeaseLine) => kind === 'lost', combine({ count: count(), range: rangeOfTimes() })),
+      errors: countBy(({ kind, error }: LeaseLine) => (kind === 'error' ? causeOfChain(error) : null)),
+    }),
+  );
+  return {
+    init: () => ({ acquired: 0, times: times.init(), troubles: null }),
+    step(history, line, isOwned) {
+      const isTrouble = line.kind === 'lost' || line.kind === 'error';
+      return {
+        acquired: history.acquired + Number(line.kind === 'acquired'),
+        times: times.step(history.times, line, isOwned),
+        troubles: isTrouble ? troubles.step(history.troubles ?? troubles.init(), line, isOwned) : history.troubles,
+      };
+    },
+    merge: (a, b) => ({
+      acquired: a.acquired + b.acquired,
+      times: times.merge(a.times, b.times),
+      troubles: a.troubles && b.troubles ? troubles.merge(a.troubles, b.troubles) : (a.troubles ?? b.troubles),
+    }),
+    toElection(lease, history) {
+      const range = times.finish(history.times);
+      const found = history.troubles && troubles.finish(history.troubles);
+      return (
+        range && {
+          lease,
+          acquired: history.acquired,
+          lost: found?.losses.count ?? 0,
+          errors: found?.errors ?? [],
+          range,
+          lastLost: found?.losses.range?.end ?? null,
+        }
+      );
+    },
+  };
+}
