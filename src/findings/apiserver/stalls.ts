@@ -3,6 +3,7 @@ import type { Count, KlogEntry, Reducer, TimeRange } from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
 import { detach } from '../../reducers/structures/copy.js';
 import { append, toArray, toList, type List } from '../../reducers/structures/list.js';
+import { checkNumber } from '../../support/arguments.js';
 import { isLeapDay } from '../../time/calendar.js';
 import { microsFromJanuary } from '../../time/undated.js';
 import { earlierBy } from './earlier.js';
@@ -78,11 +79,8 @@ function readGapMs(options: unknown): number {
     throw new TypeError('stalls takes options such as { gapMs: 1000 }.');
   }
   const { gapMs = 0 } = options as { gapMs?: unknown };
-  if (typeof gapMs !== 'number') {
-    throw new TypeError(`gapMs must be a number of milliseconds, but got a ${typeof gapMs}.`);
-  }
-  if (!(gapMs >= 0)) throw new RangeError(`gapMs must be 0 or more, but got ${gapMs}.`);
-  return gapMs;
+  checkNumber('gapMs', gapMs, '0 or more milliseconds', (ms) => ms >= 0);
+  return gapMs as number;
 }
 
 function pileOf(joined: readonly Episode[]): Pile {

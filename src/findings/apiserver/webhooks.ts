@@ -1,5 +1,6 @@
-import { combine, count, countBy, filter, groupBy, mapResult, select, take, timeRange } from '../../index.js';
+import { combine, count, countBy, filter, mapResult, select, take } from '../../index.js';
 import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { rowsBy } from '../shared/rows.js';
 import { WEBHOOK_CAUSES, WEBHOOK_FAILURE, WEBHOOK_URL } from './wording.js';
 
 /** One call to an admission webhook that got no answer. */
@@ -50,16 +51,12 @@ export function webhookFailures(): Reducer<
     causes: countBy((failure: WebhookFailure): string => failure.cause),
     first: take<WebhookFailure>(1),
   });
-  const each = combine({ range: timeRange(), failures: select(webhookFailure, failures) });
-  return mapResult(
-    groupBy((entry) => webhookFailure(entry)?.webhook, each),
-    (groups) =>
-      groups
-        .flatMap(({ key: webhook, value: { range, failures } }) => {
-          const { first, ...counts } = failures;
-          const [sample] = first;
-          return range === null || sample === undefined ? [] : { webhook, ...counts, range, sample };
-        })
-        .sort((a, b) => b.failedClosed - a.failedClosed || b.failedOpen - a.failedOpen),
+  const byWebhook = rowsBy(({ webhook }: WebhookFailure) => webhook, failures);
+  return mapResult(select(webhookFailure, byWebhook), (rows) =>
+    rows
+      .flatMap(({ key: webhook, range, details: { first, ...counts } }) =>
+        first.map((sample) => ({ webhook, ...counts, range, sample })),
+      )
+      .sort((a, b) => b.failedClosed - a.failedClosed || b.failedOpen - a.failedOpen),
   );
 }

@@ -1,5 +1,5 @@
 import { toSettings, type ParseOptions } from '../../parse/options.js';
-import { checkNumber, describe } from '../../support/arguments.js';
+import { checkNumber, describe, epochMsOfDate } from '../../support/arguments.js';
 import { RUN_UP_BYTES, openCuttable } from './cuttable.js';
 import { isAmbiguous } from './instants.js';
 import { DISORDER_MS, Probes } from './probes.js';
@@ -52,7 +52,7 @@ export async function seekWithRunUp(
 }
 
 function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
-  if (typeof window !== 'object' || window === null || window instanceof Date) {
+  if (typeof window !== 'object' || window === null || epochMsOfDate(window) !== null) {
     throw new TypeError(`window must be an object such as { since, until }, but got ${describe(window)}.`);
   }
   const { since = -Infinity, until = Infinity } = window as TimeWindow;
@@ -62,7 +62,7 @@ function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
 }
 
 function toEpochMs(name: string, time: Date | number): number {
-  const epochMs = time instanceof Date ? time.getTime() : time;
+  const epochMs = epochMsOfDate(time) ?? (time as number);
   checkNumber(name, epochMs, 'a valid Date or epoch milliseconds', (ms) => !Number.isNaN(ms));
   return epochMs;
 }

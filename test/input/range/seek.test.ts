@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { seekKlog } from '../../../src/index.js';
@@ -27,6 +28,12 @@ test('a window may be open, or lie outside the log', async () => {
   expect(await seek({ until: FIRST_MS - HOUR_MS })).toMatchObject({ start: 0, end: 0 });
   expect(log.size - (await seek({ since: Date.UTC(2026, 5) })).start).toBeLessThan(20_000);
   expect(await seekKlog(inMemory(Buffer.alloc(0)), { since: 0 })).toEqual({ start: 0, end: 0, options: {} });
+});
+
+test("takes another realm's Date", async () => {
+  const log = madeOnDemand(1e6, FIRST_MS, 100);
+  const seek = (since) => seekKlog(log, { since }, { year: 2025 });
+  expect(await seek(runInNewContext(`new Date(${FIRST_MS + HOUR_MS})`))).toEqual(await seek(FIRST_MS + HOUR_MS));
 });
 
 const CHANGE_MS = Date.UTC(2025, 9, 26, 1);
