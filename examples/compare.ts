@@ -1,15 +1,13 @@
-// What a bad run logged that a good one did not. One of the two may be `-`, for standard input.
+// What a bad run logged that a good one did not. Each is a log or a directory, and one may be `-`, for standard input.
 //   tsx examples/compare.ts good.log bad.log
 import { comparePatterns, patterns, runAsync, type Pattern } from 'klog-parser';
-import { readLogs } from './lib/input.js';
+import { findInputs, readLogs } from './lib/input.js';
 import { main, printLines } from './lib/terminal.js';
 
 main(async ([goodPath, badPath, extra]) => {
   if (goodPath === undefined || badPath === undefined || extra !== undefined)
     throw new Error('Name two logs: the good run, then the bad one.');
-  const good = await runAsync(readLogs([goodPath]), patterns());
-  const bad = await runAsync(readLogs([badPath]), patterns());
-  const { added, removed, changed } = comparePatterns(good, bad);
+  const { added, removed, changed } = comparePatterns(await patternsIn(goodPath), await patternsIn(badPath));
   await printLines([
     ...section(
       'Only in the bad run',
@@ -25,6 +23,12 @@ main(async ([goodPath, badPath, extra]) => {
     ),
   ]);
 });
+
+async function patternsIn(path: string): Promise<Pattern[]> {
+  const found = await runAsync(readLogs(await findInputs([path])), patterns());
+  if (found.length === 0) throw new Error(`No klog records found in ${path}.`);
+  return found;
+}
 
 function section(title: string, rows: readonly string[]): string[] {
   return [`${title}:`, ...(rows.length === 0 ? ['  nothing'] : rows), ''];

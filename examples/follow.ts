@@ -3,7 +3,7 @@
 import { open, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseKlogStream, tokenize, type KlogEntry } from 'klog-parser';
-import { isGzip, pathsOrStdin, readBytes, STDIN } from './lib/input.js';
+import { findInputs, isGzip, readBytes, STDIN } from './lib/input.js';
 import { main, printable, write } from './lib/terminal.js';
 
 const POLL_MS = 200;
@@ -15,7 +15,7 @@ const TOKEN_COLORS: Record<string, string> = {
 const usesColor = !process.env['NO_COLOR'] && (process.stdout.isTTY || Boolean(process.env['FORCE_COLOR']));
 
 main(async (args) => {
-  const [path = STDIN, extra] = pathsOrStdin(args);
+  const [path = STDIN, extra] = await findInputs(args);
   if (extra !== undefined) throw new Error('Name one log to follow.');
   const input = path !== STDIN && (await stat(path)).isFile() ? tail(path) : readBytes(path);
   for await (const entry of parseKlogStream(input, { flushAfterMs: POLL_MS / 2 })) await write(highlight(entry));

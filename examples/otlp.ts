@@ -4,7 +4,7 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { DATING_FLAGS, datingOptions, reportUndated } from './lib/dating.js';
-import { pathsOrStdin, readLog, STDIN } from './lib/input.js';
+import { findInputs, readLog, STDIN } from './lib/input.js';
 import { main, printLines } from './lib/terminal.js';
 import { toLogRecord } from './otlp/logs.js';
 import { createBatch, post, SIGNALS, type Signal } from './otlp/requests.js';
@@ -28,7 +28,7 @@ main(async (args) => {
   const [logs, traces] = [batchOf('logs'), batchOf('traces')];
 
   let undated = 0;
-  for (const path of pathsOrStdin(positionals)) {
+  for (const path of await findInputs(positionals)) {
     const fileName = path === STDIN ? null : basename(path);
     let lastEpochMicros: number | null = null;
     for await (const entry of readLog(path, datingOptions(flags))) {

@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import type { ReducerState, ResultOf } from 'klog-parser';
-import { pathsOrStdin, STDIN } from './lib/input.js';
+import { findInputs, STDIN } from './lib/input.js';
 import { counted, main, printLines } from './lib/terminal.js';
 import { partsOf, type Part } from './parallel/parts.js';
 import { reducePart, reducer } from './parallel/reducer.js';
@@ -20,7 +20,7 @@ if (isMainThread) {
     const threads = Number(values.threads ?? availableParallelism());
     if (!Number.isInteger(threads) || threads < 1) throw new Error('--threads takes a whole number from 1.');
 
-    const paths = pathsOrStdin(positionals);
+    const paths = await findInputs(positionals);
     const parts: Part[][] = [];
     for (const path of paths) parts.push(await partsOf(path, threads === 1 ? Infinity : RANGE_BYTES));
     const result = reducer.finish(await reduceAll(parts.flat(), threads));

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { combine, countBySeverity, groupByTime, runAsync, summary, topBy } from 'klog-parser';
 import { stalls } from 'klog-parser/apiserver';
-import { pathsOrStdin, readLogs, STDIN } from './lib/input.js';
+import { findInputs, readLogs, STDIN } from './lib/input.js';
 import { counted, dateAndClock, main, seconds, write } from './lib/terminal.js';
 import { COLORS, element, MARGIN, shorten, text, WIDTH } from './picture/svg.js';
 import { drawTimeline, TIMELINE_HEIGHT } from './picture/timeline.js';
@@ -19,7 +19,7 @@ const contents = combine({
 });
 
 main(async (args) => {
-  const paths = pathsOrStdin(args);
+  const paths = await findInputs(args);
   const found = await runAsync(readLogs(paths), contents);
   const { records, range } = found.summary;
   if (range === null) throw new Error('No klog records found.');

@@ -2,7 +2,7 @@
 //   tsx examples/redact.ts --field user --field token kube-apiserver.log > shared.log
 import { parseArgs } from 'node:util';
 import type { KlogEntry } from 'klog-parser';
-import { pathsOrStdin, readLog } from './lib/input.js';
+import { findInputs, readLog } from './lib/input.js';
 import { main, printable, write } from './lib/terminal.js';
 import { createRedactor } from './redact/redactor.js';
 
@@ -17,7 +17,7 @@ main(async (args) => {
   const shown = (text: string): string => (process.stdout.isTTY ? text.replace(/[^\n]+/g, printable) : text);
 
   let isMidLine = false;
-  for (const path of pathsOrStdin(positionals)) {
+  for (const path of await findInputs(positionals)) {
     let previous: KlogEntry | undefined;
     // No time is written, so any year will do.
     for await (const entry of readLog(path, { year: 2024 })) {

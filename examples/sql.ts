@@ -3,7 +3,7 @@
 //   tsx examples/sql.ts --parquet tables/ *.log.gz
 import { parseArgs } from 'node:util';
 import { DATING_FLAGS, datingOptions, reportUndated } from './lib/dating.js';
-import { pathsOrStdin, readLog } from './lib/input.js';
+import { findInputs, readLog } from './lib/input.js';
 import { main, printLines } from './lib/terminal.js';
 import { rowsOf } from './sql/tables.js';
 
@@ -15,7 +15,7 @@ main(async (args) => {
   });
   if (flags.query === undefined && flags.parquet === undefined)
     throw new Error('Give --query SQL, --parquet FOLDER or both.');
-  const paths = pathsOrStdin(positionals);
+  const paths = await findInputs(positionals);
   const { openDatabase } = await import('./sql/database.js').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ERR_MODULE_NOT_FOUND'
       ? new Error('Install DuckDB first: npm ci --prefix examples/libraries')

@@ -22,8 +22,13 @@ export async function* readBytes(path: string): AsyncIterableIterator<Buffer> {
       await chunks.return?.();
     }
   }
-  // An error in either stage reaches the reader through the last one.
-  yield* isGzip(first.value) ? pipeline(all(), createGunzip(), () => {}) : all();
+  try {
+    // An error in either stage reaches the reader through the last one.
+    yield* isGzip(first.value) ? pipeline(all(), createGunzip(), () => {}) : all();
+  } catch (error) {
+    // As Node's own file errors do, it says which input failed.
+    throw Object.assign(error as Error, { path });
+  }
 }
 
 export function isGzip(start: Uint8Array): boolean {

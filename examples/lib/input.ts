@@ -2,11 +2,11 @@ import { stat } from 'node:fs/promises';
 import { parse as parseCsv } from 'csv-parse/sync';
 import { parseKlogExport, parseKlogStream, toDate, type KlogEntry, type ParseOptions } from 'klog-parser';
 import { readBytes, STDIN, withProgress } from './bytes.js';
+import { findFiles } from './files.js';
 import { findForm, type Form } from './form.js';
 import { printable } from './terminal.js';
 
 export { isGzip, readBytes, STDIN } from './bytes.js';
-export { findFiles } from './files.js';
 
 export interface ReadOptions extends ParseOptions {
   /** Leaves out the notice that a log is dated by its mtime. Its records still say so, with `yearFrom: 'reference'`. */
@@ -16,10 +16,12 @@ export interface ReadOptions extends ParseOptions {
 /** How far into a file to look for its year. */
 const PROBED_ENTRIES = 20_000;
 
-/** The files that were named, or else standard input. */
-export function pathsOrStdin(args: string[]): string[] {
+/** The files that were named or lie under a directory that was, or else standard input. */
+export async function findInputs(args: readonly string[]): Promise<string[]> {
   if (args.length === 0 && process.stdin.isTTY) throw new Error('Name a log file, or pipe one in.');
-  return args.length === 0 ? [STDIN] : args;
+  const files = await findFiles(args.length === 0 ? [STDIN] : args);
+  if (files.length === 0) throw new Error(`There are no files in ${args.join(', ')}.`);
+  return files;
 }
 
 /** The entries of each log in turn. */

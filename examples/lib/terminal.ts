@@ -23,7 +23,8 @@ export function printLines(lines: readonly string[]): Promise<void> {
  */
 export function main(script: (args: string[]) => Promise<void>): void {
   const fail = (error: NodeJS.ErrnoException): never => {
-    if (error.code !== 'EPIPE') console.error(printable(error.message));
+    const where = error.path === undefined || error.message.includes(error.path) ? '' : `${error.path}: `;
+    if (error.code !== 'EPIPE') console.error(printable(where + error.message));
     process.exit(error.code === 'EPIPE' ? 0 : 1);
   };
   process.stdout.on('error', fail);
@@ -33,6 +34,11 @@ export function main(script: (args: string[]) => Promise<void>): void {
 /** `04:55:21`, as logged. */
 export function clock({ hour, minute, second }: Timestamp): string {
   return [hour, minute, second].map((part) => String(part).padStart(2, '0')).join(':');
+}
+
+/** `04-28 04:55:21.000100`, as logged. */
+export function exactTime(time: Timestamp): string {
+  return `${dateAndClock(time).slice(-'mm-dd hh:mm:ss'.length)}.${String(time.microsecond).padStart(6, '0')}`;
 }
 
 /** `2026-04-28 04:55:21`, as logged, or `04-28 04:55:21` without a year. */

@@ -5,7 +5,8 @@ import type { Envelope, KlogEntry } from 'klog-parser';
 const DUMP_START = /^==== START logs for container (\S+) of pod (\S+) ====/;
 const DUMP_END = /^==== END logs /;
 const TITLE = /^\s*(?:\* )?==> (.+) <==\s*$/;
-const CONTAINER_ID = /\b([\da-f]{12})[\da-f]{52}\b/;
+/** A container's id, or an image's. */
+const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
 /** docker compose's `name | ` and stern's `pod container `. Other prefixes change from line to line. */
 const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [a-z][a-z\d-]+)?) )$/;
 
@@ -22,7 +23,7 @@ export function createLogNamer(file: string): (entry: KlogEntry) => string {
 function sectionOpenedBy(line: string): string | undefined {
   const [, container, pod] = DUMP_START.exec(line) ?? [];
   if (pod !== undefined) return `${pod}/${container}`;
-  return DUMP_END.test(line) ? '' : TITLE.exec(line)?.[1]?.replace(CONTAINER_ID, '$1');
+  return DUMP_END.test(line) ? '' : TITLE.exec(line)?.[1]?.replace(LONG_ID, '$1');
 }
 
 /** A process writes to both stdout and stderr, so the stream is left out. */
@@ -32,6 +33,11 @@ function writerOf({ namespace, pod, container, host, program, writer, prefix }: 
   // A collector's stream name repeats these at length, and changes with each restart.
   const streamName = pod !== null && container !== null ? null : writer;
   return [host, program, workload, streamName, service ?? sternPod].filter(Boolean).join(' ');
+}
+
+/** For reading: a must-gather's paths and a container's hold an id of 64 digits. A shell still finds the file. */
+export function abbreviated(name: string): string {
+  return name.replace(LONG_ID, '$1*');
 }
 
 /** Names each file by what its path does not share with all the others. */

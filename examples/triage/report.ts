@@ -1,8 +1,11 @@
 import type { TimeRange, Timestamp } from 'klog-parser';
-import { clock, counted, dateAndClock } from '../lib/terminal.js';
+import { clock, counted, exactTime } from '../lib/terminal.js';
 import type { Finding, Findings, Kind } from './findings.js';
+import { abbreviated } from './log-names.js';
 import type { Log } from './reducer.js';
 import type { Survey } from './survey.js';
+
+type Row = Pick<Finding, 'range' | 'text' | 'detail'> & { readonly logs: string[] };
 
 /** A finding may wrap, so that a long name can still be copied. */
 const FINDING_WIDTH = 200;
@@ -34,56 +37,65 @@ export function toJson({ logs, ...unread }: Survey, findings: Findings): string[
 export function toText(seen: Survey, findings: Findings, shown: number): string[] {
   const ends = seen.logs.flatMap(({ summary: { range } }) => (range === null ? [] : [range.start, range.end]));
   const hasDates = new Set(ends.map((time) => dateOf(time))).size > 1;
-  const kinds = Object.keys(findings) as Kind[];
+  const kinds = (Object.keys(findings) as Kind[]).map((kind) => ({ kind, rows: withoutCopies(findings[kind]) }));
   return [
     ...overview(seen),
-    ...kinds.flatMap((kind) => section(TITLES[kind], findings[kind], shown, hasDates)),
+    ...kinds.flatMap(({ kind, rows }) => section(TITLES[kind], rows, shown, hasDates)),
     '',
-    ...kinds.filter((kind) => findings[kind].length === 0).map(notSeen),
+    ...kinds.filter(({ rows }) => rows.length === 0).map(({ kind }) => notSeen(kind)),
     ...caveats(seen),
-    ...(kinds.some((kind) => findings[kind].length > shown) ? ['For more, raise --top, or pass --json.'] : []),
+    ...(kinds.some(({ rows }) => rows.length > shown) ? ['For more, raise --top, or pass --json.'] : []),
   ];
 }
 
+/** `kind export logs` saves each log twice. What agrees to the microsecond is shown once, under all its logs' names. */
+function withoutCopies(findings: readonly Finding[]): Row[] {
+  const rows = new Map<string, Row>();
+  for (const { log, range, text, detail } of findings) {
+    const key = JSON.stringify([text, detail, range === null ? log : [range.start, range.end].map(exactTime)]);
+    const row = rows.get(key) ?? { logs: [], range, text, detail };
+    if (row.logs.at(-1) !== log) row.logs.push(log);
+    rows.set(key, row);
+  }
+  return [...rows.values()];
+}
+
 function overview({ logs }: Survey): string[] {
-  const total = (count: (summary: Log['summary']) => number): number =>
-    logs.reduce((sum, { summary }) => sum + count(summary), 0);
+  const total = (noun: string, countOf: (summary: Log['summary']) => number): string =>
+    counted(
+      logs.reduce((sum, { summary }) => sum + countOf(summary), 0),
+      noun,
+    );
   const kinds = [
-    counted(
-      total(({ bySeverity }) => bySeverity.warning),
-      'warning',
-    ),
-    counted(
-      total(({ bySeverity }) => bySeverity.error + bySeverity.fatal),
-      'error',
-    ),
-    counted(
-      total(({ traces }) => traces),
-      'trace',
-    ),
+    total('warning', ({ bySeverity }) => bySeverity.warning),
+    total('error', ({ bySeverity }) => bySeverity.error + bySeverity.fatal),
+    total('trace', ({ traces }) => traces),
   ];
-  const records = `${counted(
-    total((summary) => summary.records),
-    'record',
-  )} (${kinds.join(', ')})`;
+  const records = `${total('record', (summary) => summary.records)} (${kinds.join(', ')})`;
   if (logs.length > 1) return [`${records} in ${logs.length} logs. Times are as logged.`];
   const range = logs[0]?.summary.range;
   return [range ? `${records}, ${dateOf(range.start)} ${period(range, false)}` : records];
 }
 
-function section(title: string, findings: readonly Finding[], shown: number, hasDates: boolean): string[] {
+function section(title: string, findings: readonly Row[], shown: number, hasDates: boolean): string[] {
   if (findings.length === 0) return [];
   const rows = findings.slice(0, shown).map((finding) => ({ ...finding, when: period(finding.range, hasDates) }));
   const whenWidth = Math.max(...rows.map(({ when }) => when.length));
   return [
     '',
     findings.length > shown ? `${title}: the worst ${shown} of ${findings.length}` : title,
-    ...rows.flatMap(({ log, when, text, detail }, index) => [
-      ...(log === rows[index - 1]?.log ? [] : [`  ${log}`]),
+    ...rows.flatMap(({ logs, when, text, detail }, index) => [
+      ...(logs.join() === rows[index - 1]?.logs.join() ? [] : headingOf(logs)),
       fit(`    ${when.padEnd(whenWidth)}  ${text}`, FINDING_WIDTH),
       ...(detail === null ? [] : [fit(`      ${detail}`)]),
     ]),
   ];
+}
+
+function headingOf(logs: readonly string[]): string[] {
+  const [first, second, ...others] = logs.map(abbreviated);
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  return [`  ${first}`, ...(second === undefined ? [] : [`  and the same in ${second}${more}`])];
 }
 
 function notSeen(kind: Kind): string {
@@ -117,7 +129,7 @@ function period(range: TimeRange | null, hasDates: boolean): string {
 
 /** Without the year, which klog does not write either: it may be a guess. */
 function dateOf(time: Timestamp): string {
-  return dateAndClock(time).slice(-'mm-dd hh:mm:ss'.length, -' hh:mm:ss'.length);
+  return exactTime(time).slice(0, 'mm-dd'.length);
 }
 
 function fit(text: string, width = DETAIL_WIDTH): string {

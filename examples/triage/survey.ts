@@ -1,8 +1,8 @@
-import { groupBy, runAsync, select, type Diagnostic, type KlogEntry } from 'klog-parser';
-import { findFiles, readLog } from '../lib/input.js';
-import { createLogNamer, shortNames } from './log-names.js';
+import { combine, count, filter, groupBy, runAsync, select } from 'klog-parser';
+import { shortNames } from './log-names.js';
+import { namedEntries, type NamedEntry } from './named-entries.js';
 import { logReducer, type Log } from './reducer.js';
-import { createWindowTest, type Window } from './window.js';
+import type { Window } from './window.js';
 
 /** What was read, and what was not. */
 export interface Survey {
@@ -15,28 +15,16 @@ export interface Survey {
   otherLines: number;
 }
 
-interface NamedEntry {
-  readonly log: string;
-  readonly entry: KlogEntry;
-}
+const fileReducer = combine({
+  byLog: groupBy(
+    ({ log, isInWindow }: NamedEntry) => (isInWindow ? log : null),
+    select(({ entry }: NamedEntry) => entry, logReducer),
+  ),
+  recordsOutsideWindow: filter(({ entry, isInWindow }: NamedEntry) => !isInWindow && entry.kind === 'record', count()),
+});
 
-/** These say that there may be a log that the parser could not see. */
-const UNREADABLE: readonly Diagnostic['code'][] = [
-  'compressed-input',
-  'export-file',
-  'joined-lines',
-  'wrong-encoding',
-  'wrong-line-ends',
-];
-
-const eachLog = groupBy(
-  ({ log }: NamedEntry) => log,
-  select(({ entry }: NamedEntry) => entry, logReducer),
-);
-
-export async function survey(paths: readonly string[], window: Window): Promise<Survey> {
+export async function survey(files: readonly string[], window: Window): Promise<Survey> {
   const seen: Survey = { logs: [], filesWithoutKlog: [], warnings: [], recordsOutsideWindow: 0, otherLines: 0 };
-  const files = await findFiles(paths);
   const names = shortNames(files);
   for (const [index, path] of files.entries()) {
     if (files.length > 1) showProgress(`Reading file ${index + 1} of ${files.length}`);
@@ -51,32 +39,16 @@ function showProgress(text: string): void {
 }
 
 async function addFile(seen: Survey, path: string, file: string, window: Window): Promise<void> {
-  const logOf = createLogNamer(file);
-  const isInWindow = createWindowTest(window);
-  const problems = new Set<string>();
-  let recordsOutsideWindow = 0;
-
-  // A failure ends the entries, so that what came before it is still reported.
-  async function* entries(): AsyncIterable<NamedEntry> {
-    try {
-      for await (const entry of readLog(path, { quiet: true })) {
-        const log = logOf(entry);
-        for (const { code, message } of entry.diagnostics) if (UNREADABLE.includes(code)) problems.add(message);
-        if (isInWindow(log, entry)) yield { log, entry };
-        else if (entry.kind === 'record') recordsOutsideWindow++;
-      }
-    } catch (error) {
-      problems.add((error as Error).message);
-    }
-  }
-
-  const parts = (await runAsync(entries(), eachLog)).map(({ key, value }) => ({ name: key, ...value }));
+  const problems: string[] = [];
+  const entries = namedEntries({ path, file }, window, (problem) => problems.push(problem));
+  const { byLog, recordsOutsideWindow } = await runAsync(entries, fileReducer);
+  const parts = byLog.map(({ key, value }) => ({ name: key, ...value }));
   const logs = parts.filter(hasKlogOrPanic);
   if (logs.length > 0) seen.otherLines += parts.reduce((sum, { summary }) => sum + summary.textLines, 0);
   for (const log of logs) seen.logs.push(log);
   for (const problem of problems) seen.warnings.push({ file, problem });
   seen.recordsOutsideWindow += recordsOutsideWindow;
-  if (logs.length + problems.size + recordsOutsideWindow === 0) seen.filesWithoutKlog.push(file);
+  if (logs.length + problems.length + recordsOutsideWindow === 0) seen.filesWithoutKlog.push(file);
 }
 
 /** A process may panic before it logs anything. `Error: ` alone could be any program's. */

@@ -1,5 +1,5 @@
 import { toDate, type KlogEntry, type Timestamp } from 'klog-parser';
-import { dateAndClock } from '../lib/terminal.js';
+import { exactTime } from '../lib/terminal.js';
 import { withoutGuessedYear } from './guessed-year.js';
 
 /** Whether a time is from `--since` up to `--until`. */
@@ -29,8 +29,7 @@ function hasReached(flag: string, text: string): (time: Timestamp) => boolean {
     const time = withoutGuessedYear(timestamp);
     if (zone !== undefined && time.year !== null) return Number(toDate(time)) >= epochMs;
     if (year !== undefined && time.year !== null && time.year !== Number(year)) return time.year > Number(year);
-    const logged = dateAndClock(time).slice(day === undefined ? -'hh:mm:ss'.length : -'mm-dd hh:mm:ss'.length);
-    return `${logged}.${String(time.microsecond).padStart(6, '0')}` >= bound;
+    return exactTime(time).slice(day === undefined ? 'mm-dd '.length : 0) >= bound;
   };
 }
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -57,6 +57,23 @@ test('compare lists what only the bad run logged', () => {
   const [onlyBad] = example('compare', [QUIET, SICK]).stdout.split('\n\n');
   expect(onlyBad).toMatch(/^Only in the bad run:\n +\d+ {2}error/);
   expect(onlyBad).toMatch(/info +trace\.go {2}Trace "Update"/);
+});
+
+test('compare refuses a log with no records, where it would find no difference', () => {
+  expect(example('compare', ['-', QUIET], 'hello\n')).toMatchObject({
+    status: 1,
+    stderr: 'No klog records found in -.\n',
+  });
+});
+
+test('a directory stands for its files, and an error names the file', () => {
+  const logs = join(folder, 'logs');
+  mkdirSync(logs);
+  expect(example('picture', [logs]).stderr).toBe(`There are no files in ${logs}.\n`);
+  saved('logs/0.log', `${HEADER}new\n`);
+  expect(example('compare', [QUIET, logs]).stdout).toMatch(/^Only in the bad run:\n.* new\n/);
+  const cut = saved('logs/1.log.gz', gzipSync(`${HEADER}m\n`).subarray(0, -9));
+  expect(example('redact', [logs])).toMatchObject({ status: 1, stderr: `${cut}: unexpected end of file\n` });
 });
 
 describe('follow', () => {

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test, vi } from 'vitest';
-import { findFiles, readLog } from '../../examples/lib/input.js';
+import { findFiles } from '../../examples/lib/files.js';
+import { readLog } from '../../examples/lib/input.js';
 import { fixture, HEADER, jsonLines } from '../helpers.js';
 import { example } from './run.js';
 

@@ -122,6 +122,31 @@ describe('triage of a directory', () => {
   });
 });
 
+test('triage shows once what the copies of a log agree on, and shortens ids', () => {
+  const crashAt = (clock) => lines(at(`0412 ${clock}`, 'up'), ...PANIC);
+  const folder = savedFolder('kind', {
+    [`containers/cart-${'0123456789abcdef'.repeat(4)}.log`]: crashAt('10:00:00'),
+    'pods/cart/0.log': crashAt('10:00:00'),
+    'pods/cart/1.log': crashAt('10:01:00'),
+  });
+  expect(triage([folder]).stdout).toContain(
+    lines(
+      'Crashes',
+      '  containers/cart-0123456789ab*.log',
+      '  and the same in pods/cart/0.log',
+      '    10:00:00  1 x panic: no shelf',
+      '      in main.stock',
+      '  pods/cart/1.log',
+      '    10:01:00  1 x panic: no shelf',
+    ),
+  );
+  expect(findingsOf([folder]).crashes).toHaveLength(3);
+});
+
+test.each(['triage', 'timeline'])('%s --help gives the options', (name) => {
+  expect(example(name, ['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('[--since TIME]') });
+});
+
 describe('triage of several logs in one file', () => {
   const wait = at('0412 10:00:00', 'Waited for 2s due to client-side throttling, request: GET:https://a/api/v1/pods');
   const dumped = (pod, ...texts) => [
@@ -201,6 +226,18 @@ describe('timeline', () => {
     });
     const { stdout } = example('timeline', ['--until', '2019-04-12T12:00:03+02:00', copied]);
     expect(stdout.match(/\w+$/gm)).toEqual(['first', 'second']);
+  });
+
+  test('warns once of a file that is out of order or unreadable, and of no other', () => {
+    const minutes = (...list) => lines(...list.map((minute) => at(`0412 10:${minute}:00`, 'up')));
+    const mixed = savedFolder('mixed', {
+      'a-joined.log': minutes(10, 30, 10, 30, 10, 30, 40),
+      'b-sound.log': minutes(15, 25, 35),
+      'c-wide.log': Buffer.from(minutes(20), 'utf16le'),
+    });
+    expect(example('timeline', [mixed]).stderr).toMatch(
+      /^Warning: c-wide\.log: .*\nWarning: time goes back at a-joined\.log.*\n$/,
+    );
   });
 
   test('follows one object', () => {
