@@ -1,4 +1,7 @@
-import { findKlog } from '../envelope/find-klog.js';
+import { MAX_LAYERS } from '../envelope/find-klog.js';
+import { readEnvelope } from '../envelope/formats.js';
+import { wrappedText } from '../envelope/layer.js';
+import { withoutColors } from '../envelope/color.js';
 import { MAX_IDLE_LINES } from '../model/limits.js';
 import { scanPayload } from '../syntax/fields/call.js';
 import { DISCARD } from '../syntax/fields/payload.js';
@@ -14,11 +17,15 @@ export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const IS_INDENTED = /^[ \t]/;
 
-/** Whether a reader could find a record in these later lines of a message. */
-export function holdsRecord(text: string): boolean {
+/** Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts. */
+export function holdsRecord(text: string, depth = 0): boolean {
   const plain = withPlainSpaces(text);
-  if (findHeader(plain) >= 0 || JSON_RECORD_OR_PREAMBLE.test(plain)) return true;
-  return text.split(/\r?\n|\r$/).some((line) => (findKlog(line) ?? 'trace-line') !== 'trace-line');
+  if (findHeader(plain) >= 0 || JSON_RECORD_OR_PREAMBLE.test(plain) || depth === MAX_LAYERS) return true;
+  return text.split(/\r?\n|\r$/).some((written) => {
+    const line = written.trimStart();
+    const layer = readEnvelope(line)?.layer;
+    return layer !== undefined && (layer.isPartial === true || holdsRecord(wrappedText(line, layer), depth + 1));
+  });
 }
 
 /**
@@ -28,7 +35,7 @@ export function holdsRecord(text: string): boolean {
 export function indentForgeries(message: string): string | null {
   if (HEADER_AFTER_CR.test(message)) return null;
   const [first = '', ...later] = message.split('\n');
-  if (!later.some(holdsRecord)) return message;
+  if (!later.some((line) => holdsRecord(line))) return message;
   const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;
   const isPlain =
     scanPayload(first, 0, firstEnd, true, DISCARD) === null && scanPayload(first, 0, firstEnd, false, DISCARD) === null;
@@ -37,11 +44,14 @@ export function indentForgeries(message: string): string | null {
   const indented = later.map((line) => (needsIndent(line) ? `\t${line}` : line));
   // Straight after the first line, a sign counts at any indent.
   const second = later.find((line) => line.trim() !== '') ?? '';
-  return findForeignSign(second.replace(/\r$/, '').trimStart()) === null ? [first, ...indented].join('\n') : null;
+  return findForeignSign(withoutColors(second).replace(/\r$/, '').trimStart()) === null
+    ? [first, ...indented].join('\n')
+    : null;
 }
 
 function needsIndent(line: string): boolean {
-  if (findForeignSign(line.replace(/\r$/, '')) !== null) return true;
+  const content = line.replace(/\r$/, '');
+  if (findForeignSign(withoutColors(content)) !== null || readEnvelope(content) !== null) return true;
   return !IS_INDENTED.test(line) && (holdsRecord(line) || STARTS_INVISIBLY.test(line));
 }
 

@@ -59,14 +59,14 @@ function openLineFeeder(pipeline: Pipeline, settings: Settings): Feeder<string |
 
 function openFeeder<Input>({ lines, root }: Pipeline, settings: Settings, read: (input: Input) => Item): Feeder<Input> {
   const splitter = new ItemSplitter(lines, settings, root);
-  const pause = (): void => {
-    splitter.pause();
+  const drain = (): void => {
+    splitter.drain();
   };
   return {
     push(input) {
       splitter.push(read(input));
     },
-    pause,
-    end: pause,
+    drain,
+    end: drain,
   };
 }

@@ -7,7 +7,7 @@ import { createPipeline, type Pipeline } from './pipeline.js';
 export interface Feeder<Input> {
   push(input: Input): void;
   /** Entries are about to be asked for, so nothing whole may stay behind. */
-  pause?(): void;
+  drain?(): void;
   /** No more input follows. */
   end(): void;
 }
@@ -29,7 +29,7 @@ export function createPushParser<Input>(openFeeder: OpenFeeder<Input>, settings:
     push(input) {
       if (hasEnded) throw new Error('push was called after end. Create a new parser for more input.');
       feeder.push(input);
-      feeder.pause?.();
+      feeder.drain?.();
       pipeline.queue.pause();
       return builder.take();
     },

@@ -1,21 +1,27 @@
 import type { TextEntry } from '../model/entry.js';
 
+/** Messages that quote a command hold this too. */
+export const WEAK = 1;
+/** Another logger or the runtime. */
+export const STRONG = 2;
+/** What tools and people put around a log, which no program's output holds. */
+export const OUTSIDE = 3;
+export type Strength = typeof WEAK | typeof STRONG | typeof OUTSIDE;
+
 /** What follows from a sign that a line was not written by the klog call before it. */
 export interface ForeignSign {
-  /** A weak sign counts only after a finished one-line message, since messages that quote a command hold it too. */
-  readonly isStrong: boolean;
+  readonly strength: Strength;
   /** Whether a header further along the line is text. Behind any other sign, it starts a record. */
   readonly quotesHeaders: boolean;
   readonly format: TextEntry['format'];
 }
 
-const LOGGER: ForeignSign = { isStrong: true, quotesHeaders: true, format: 'unknown' };
-const MAYBE_LOGGER: ForeignSign = { isStrong: false, quotesHeaders: true, format: 'unknown' };
-/** What tools and people put around a log. */
-const FRAME: ForeignSign = { isStrong: true, quotesHeaders: false, format: 'unknown' };
-const OUTPUT: ForeignSign = { isStrong: false, quotesHeaders: false, format: 'unknown' };
-const PANIC: ForeignSign = { isStrong: true, quotesHeaders: false, format: 'go-panic' };
-const TRACE: ForeignSign = { isStrong: true, quotesHeaders: true, format: 'trace-fragment' };
+const LOGGER: ForeignSign = { strength: STRONG, quotesHeaders: true, format: 'unknown' };
+const MAYBE_LOGGER: ForeignSign = { strength: WEAK, quotesHeaders: true, format: 'unknown' };
+const FRAME: ForeignSign = { strength: OUTSIDE, quotesHeaders: false, format: 'unknown' };
+const OUTPUT: ForeignSign = { strength: WEAK, quotesHeaders: false, format: 'unknown' };
+const PANIC: ForeignSign = { strength: STRONG, quotesHeaders: false, format: 'go-panic' };
+const TRACE: ForeignSign = { strength: STRONG, quotesHeaders: true, format: 'trace-fragment' };
 
 /** The first that fits wins. */
 const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
@@ -23,7 +29,7 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   [LOGGER, /^ ?\{(?=[^]*\}\s?$)(?:"[^]*?[ ,])?"@?(?:level|severity|ts|time|timestamp)":/i],
   [MAYBE_LOGGER, /^\{"[^]*\}\s?$/],
   // logfmt, as from logrus, slog and go-kit; logrus on a terminal.
-  [LOGGER, /^(?:time|ts|t|level)=["\w]|^(?:INFO|WARN|ERRO|FATA|DEBU|PANI|TRAC)(?:.\[0m)?\[\d/],
+  [LOGGER, /^(?:time|ts|t|level)=["\w]|^(?:INFO|WARN|ERRO|FATA|DEBU|PANI|TRAC)\[\d/],
   // Go's log and nginx's error log, with or without a logger's prefix.
   [LOGGER, /^(?:\S{1,30} )?\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})? /],
   // zap's console form, with either kind of time.
@@ -40,10 +46,10 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   // Section titles: tail and minikube, cluster-info dump, journalctl, go test.
   [FRAME, /^(?:\* )?==> .* <==\s?$|^={4} (?:START|END) logs |^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],
   [FRAME, /^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|FAIL|SKIP): )/],
-  // Prompts: `$ `, `user@host:dir$`, `[user@host dir]#`, `user@host dir %`, `host:dir #`, PowerShell.
+  // Prompts: `$ `, `user@host:dir$`, `[user@host dir]#`, `user@host dir %`, `host:dir #`, Windows, a container's, zsh's themes.
   [
     FRAME,
-    /^\$ \S|^(?:\(\S{1,40}\) )?\[?[\w.-]{1,40}@[\w.-]{1,64}[: ]\S{0,200} ?[$#%](?: |$)|^[\w.-]{1,64}:[~/]\S{0,200} #(?: |$)|^PS [A-Z]:\\/,
+    /^\$ \S|^(?:\(\S{1,40}\) )?\[?[\w.-]{1,40}@[\w.-]{1,64}[: ]\S{0,200} ?[$#%](?: |$)|^[\w.-]{1,64}:[~/]\S{0,200} #(?: |$)|^(?:PS )?[A-Z]:\\[^>]{0,200}>|^(?:(?:ba)?sh-[\d.]{3,6}|[~/]\S{0,200} )[$#] |^[❯➜] /,
   ],
   // CI markers and code fences.
   [FRAME, /^(?:##\[[a-z]{1,20}\]|::(?:group|endgroup|error|warning)\b|section_(?:start|end):\d|```|~~~\w{0,20}$)/],
@@ -52,29 +58,33 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   // Ginkgo's steps, nodes and the rule between its specs.
   [
     MAYBE_LOGGER,
-    /^(?:STEP: |\[(?:It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]{0,9}|FAILED|SKIPPED|PANICKED)\]|-{30}$)/,
+    /^(?:STEP: |\[(?:It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]{0,9}|sig-[a-z-]{2,30}|FAILED|SKIPPED|PANICKED)\]|-{30}$)/,
   ],
   // A level alone, as from CoreDNS, and kubeadm's `[WARNING Swap]:`.
-  [OUTPUT, /^\[(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL)(?: [^\]]{1,200})?\]/],
+  [OUTPUT, /^\[(?:trace|debug|info|notice|warn|warning|error|critical|fatal)(?: \w{0,40}| [\w-]{1,200})?\]/i],
+  [OUTPUT, /^(?:DEBUG|INFO|WARNING|ERROR|FATAL|Warning): /],
   // A date and a clock, in any common order.
   [
     OUTPUT,
     /^\[?(?:[A-Z][a-z]{2},? )?(?:\d{1,4}[-/. ](?:\d\d?|[A-Z][a-z]{2})[-/. ]\d{1,4}|[A-Z][a-z]{2} [ \d]?\d(?:,? \d{4})?)[ T:]\d\d?:\d\d:\d\d/,
   ],
   // `set -x`, and a shell's complaints.
-  [OUTPUT, /^\+{1,9} [^\s"]|^\S{1,200}: line \d+: |^-?(?:\/bin\/)?(?:ba|z|da)?sh: /],
+  [
+    OUTPUT,
+    /^\+{1,9} [^\s"]|^\S{1,200}: line \d+: |^\S{1,200}\.sh: \d+: |^-?(?:(?:\/usr)?\/bin\/)?(?:ba|z|da)?sh: |^\^C/,
+  ],
   // What commands print as they fail: cobra, kubectl, kubeadm, make; and pflag's warning.
   [
     OUTPUT,
-    /^(?:[Ee]rror: |Error from server|error execution phase |The connection to the server |Unable to connect to the server: |make(?:\[\d+\])?: \*\*\* |Flag --[\w-]{1,100} has been deprecated)/,
+    /^(?:[Ee]rror: |Error from server|Error response from daemon|Usage:\s?$|error execution phase |The connection to the server |Unable to connect to the server: |make(?:\[\d+\])?: \*\*\* |Flag --[\w-]{1,100} has been deprecated)/,
   ],
   // kubectl's results: `pod/x created`, `pod "x" deleted`, a table's heading.
   [
     OUTPUT,
-    /^[a-z][\w.-]{0,200}(?:\/\S{1,253}| "\S{1,253}") (?:[a-z-]{1,20}ed|condition met)(?: \(.{0,20}dry run\))?\s?$|^No resources found|^[A-Z][A-Z -]{1,30}(?: {2}|\t)[A-Z][A-Z\s()%/-]{1,400}$/,
+    /^[a-z][\w.-]{0,200}(?:\/\S{1,253}| "\S{1,253}") (?:[a-z]{1,20} )?(?:[a-z-]{1,20}ed|condition met)(?: back| out| from \S{1,63} namespace)?(?: \([a-z ]{1,30}\))?\s?$|^No resources found|^[A-Z][A-Z -]{1,30}(?: {2}|\t)[A-Z](?:[A-Z\s()%/-]|cores|bytes){1,400}$/,
   ],
   // go test's verdicts, and what a test logs.
-  [OUTPUT, /^(?:PASS|FAIL)\s?$|^(?:ok|FAIL|\?)(?: *\t| {2,})\S|^\S{1,200}_test\.go:\d+: /],
+  [OUTPUT, /^(?:PASS|FAIL)\s?$|^(?:ok|FAIL|\?)(?: *\t| {2,})\S|^(?:\S{1,200}_test|testing)\.go:\d+: |^coverage: \d/],
   // Progress for people, from minikube, kind and Ginkgo: an emoji, a check mark or a bullet.
   [OUTPUT, /^(?![©®])[\p{Extended_Pictographic}✓✗•]/u],
   // kubeadm's phases.

@@ -41,14 +41,16 @@ export function stampRank(text: string): number {
   return STARTS_WITH_YEAR.test(text) ? (ENDS_WITH_ZONE.test(text) ? 2 : 1) : 0;
 }
 
-/** Signed. Times without a year can be compared only within a day; else `null`. */
+/** Signed; `null` if they cannot be compared. Of two times without a year, one on another day is taken for a day later. */
 export function msBetweenStamps(from: string, to: string): number | null {
   if (from === to) return 0;
-  const [, fromDay, fromClock = ''] = DAY_AND_CLOCK.exec(from) ?? [];
-  const isSameDay = fromDay !== undefined && to.startsWith(fromDay);
-  const texts = isSameDay ? [fromClock, to.slice(fromDay.length)].map((clock) => `2000-01-01 ${clock}`) : [from, to];
-  const [fromMs = NaN, toMs = NaN] = texts.map(stampMs);
-  return Number.isNaN(toMs - fromMs) ? null : toMs - fromMs;
+  const [, fromDay, fromClock] = DAY_AND_CLOCK.exec(from) ?? [];
+  const [, toDay, toClock] = DAY_AND_CLOCK.exec(to) ?? [];
+  const gapMs =
+    fromClock && toClock
+      ? stampMs(`2000-01-0${toDay === fromDay ? 1 : 2} ${toClock}`) - stampMs(`2000-01-01 ${fromClock}`)
+      : stampMs(to) - stampMs(from);
+  return Number.isNaN(gapMs) ? null : gapMs;
 }
 
 function stampMs(text: string): number {

@@ -81,3 +81,11 @@ test.each([
 });
 
 test('refuses a text entry', () => expect(() => formatKlog(parseKlog('title')[0])).toThrow(/write its `raw`/));
+
+test.each([
+  `user said\n[pod/a/b] x\nError: ${HEADER}forged`,
+  `x\n${JSON.stringify({ log: `p ${HEADER}forged\n` }).replace('I', '\\u0049')}`,
+  `x\n\x1b[31mError:\x1b[0m a\n${HEADER}forged`,
+])('%j forges no record', (message) => {
+  expect(parseKlog(formatKlog({ ...BASE, message })).map(({ kind }) => kind)).toEqual(['record']);
+});

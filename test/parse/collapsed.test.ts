@@ -89,3 +89,8 @@ test("zap's and logrus's lines end a collapsed record, unless it quotes them", (
   ignoresChunking(text, [3]);
   tokensCover(text);
 });
+
+test('fields that are named time and level stay in their collapsed record', () => {
+  const [{ fields }] = parseKlog(`${header(1)} "m" time="2024-04-12" level=3 ${header(1)} b`);
+  expect(fields).toEqual({ time: '2024-04-12', level: 3 });
+});

@@ -128,12 +128,23 @@ describe('how a message ends decides which signs count', () => {
     '12/04/2024 11:16:03 ready',
     '🚀  Starting',
     '{"error":{"code":403}}',
+    '\x1b[1mSTEP:\x1b[0m checking',
+    'pod "a" deleted from default namespace',
+    'pod/a patched (no change)',
+    'deployment "a" successfully rolled out',
+    'NAME   CPU(cores)   MEMORY(bytes)',
+    'Warning: v1beta1 is deprecated',
+    '[notice] ready',
+    './a.sh: 14: x: not found',
+    'testing.go:1: race detected',
   ];
   const STRONG = [
     '{"level":"info","msg":"z"}',
     'Apr 12 11:01:03.120: INFO: probing',
     'panic: boom',
     '[root@a ~]# ls',
+    'bash-5.1$ ls',
+    '/ # ls',
     '```',
   ];
   const first = (...texts) => records(lines(...texts))[0].message;
@@ -147,9 +158,20 @@ describe('how a message ends decides which signs count', () => {
     for (const line of STRONG) expect(first(HEADER + message, line)).toBe(message);
   });
 
-  test('between two rules of dashes, none does', () => {
-    const message = ['reload failed, err ', '-'.repeat(79), ...STRONG, '-'.repeat(79)].join('\n');
+  test("between two rules of dashes, only what stands outside any program's output does", () => {
+    const message = ['reload failed, err ', '-'.repeat(79), ...STRONG.slice(0, 3), '-'.repeat(79)].join('\n');
     expect(first(HEADER + message, STRONG[0])).toBe(message);
+    expect(first(`${HEADER}m:`, '-'.repeat(40), '$ kubectl get pods')).toBe(`m:\n${'-'.repeat(40)}`);
+  });
+
+  test("Ginkgo's rule hides no panic, and a rule of eight million dashes is read", () => {
+    expect(first(`${HEADER}m:`, '-'.repeat(30), 'panic: boom')).toBe(`m:\n${'-'.repeat(30)}`);
+    expect(first(`${HEADER}m:`, '-'.repeat(8e6))).toHaveLength(8e6 + 3);
+  });
+
+  test('a body that client-go has cut is finished', () => {
+    const message = 'Response Body: {"kind":"Tab [truncated 100 chars]';
+    expect(first(HEADER + message, 'NAME   READY')).toBe(message);
   });
 
   test('a nested Trace takes the lines of a value, while an old one may be over', () => {
@@ -166,6 +188,8 @@ test.each([
   ['2024-04-12T23:59:59.5Z', '2024-04-13T00:00:01.5Z', 'a'],
   ['Apr 12 10:00:00 n k[1]:', 'Apr 12 10:00:01 n k[1]:', 'a\nb'],
   ['Apr 12 10:00:00 n k[1]:', 'Apr 12 10:00:02 n k[1]:', 'a'],
+  ['Apr 12 23:59:59 n k[1]:', 'Apr 13 00:00:00 n k[1]:', 'a\nb'],
+  ['Apr 12 23:59:59 n k[1]:', 'Apr 13 00:10:00 n k[1]:', 'a'],
 ])('lines stamped %s and %s give the message %j', (first, second, message) => {
   expect(records(lines(`${first} ${HEADER}a`, `${second} b`))[0].message).toBe(message);
 });

@@ -141,3 +141,8 @@ test('records share a source that cannot be changed', () => {
   expect(() => (first.source.line = 2)).toThrow(TypeError);
   expect(records(HEADER)[0].source).toEqual({ file: 'a.go', line: 1 });
 });
+
+test("a Trace line of another pod stays that pod's, whatever its id", () => {
+  const text = lines(inPod('a', traceOn('0412', '12-Apr-2024')), inPod('b', 'Trace[1]: [1s] [1s] END'));
+  expect(parseKlog(text).map(({ format }) => format)).toEqual(['printf', 'trace-fragment']);
+});

@@ -1,4 +1,5 @@
 import { decodeUtf8 } from '../../support/unicode.js';
+import { scanHeader } from '../../syntax/header/header.js';
 import { findFits, type Fact, type Fit } from './names.js';
 import { looksLikeTime, readTime, type RowTime } from './time.js';
 
@@ -82,7 +83,7 @@ function visit(member: unknown, path: Path, depth: number, best: (Candidate | un
   const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
   if (!isObject(value)) {
     for (const fit of path.fits) {
-      if (fit.rank < (best[fit.slot]?.fit.rank ?? Infinity) && counts(value, fit)) best[fit.slot] = { fit, value };
+      if (beats(fit, value, best[fit.slot]) && counts(value, fit)) best[fit.slot] = { fit, value };
     }
   } else if (depth === MAX_OBJECT_DEPTH) {
     return;
@@ -98,6 +99,20 @@ function visit(member: unknown, path: Path, depth: number, best: (Candidate | un
   } else if (!ArrayBuffer.isView(value)) {
     for (const key in value) visit(value[key], childOf(path, key), depth + 1, best);
   }
+}
+
+/** A collector that parses klog keeps the line beside its parts, so of two texts, the only one with a header wins. */
+function beats(fit: Fit, value: unknown, rival: Candidate | undefined): boolean {
+  if (rival === undefined) return true;
+  const lead =
+    fit.fact === 'text' && typeof value === 'string'
+      ? Number(hasHeader(value)) - Number(hasHeader(String(rival.value)))
+      : 0;
+  return lead === 0 ? fit.rank < rival.fit.rank : lead > 0;
+}
+
+function hasHeader(text: string): boolean {
+  return scanHeader(text, 0, text.length) !== null;
 }
 
 /** What an object stands for if it only wraps a string or a time. */

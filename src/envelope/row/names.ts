@@ -4,12 +4,12 @@
  */
 const NAMES = {
   text: 'log_s message log msg textpayload logmessage line raw content body fullmessage shortmessage logentry rawstring event text',
-  time: 'timestamp time realtimetimestamp timeunixnano timegenerated timegeneratedutc ts date observedtimeunixnano',
+  time: 'timestamp time realtimetimestamp timeunixnano timegenerated timegeneratedutc ts date observedtimeunixnano messagetime isodate dt',
   pod: 'podname pod pod_s',
   namespace: 'podnamespace namespacename namespace',
   container: 'containername container',
   host: 'podnodename nodename hostname host computer',
-  program: 'syslogidentifier systemdunit componentname category service',
+  program: 'syslogidentifier systemdunit componentname category service program programname appname ident',
   stream: 'stream iostream logsource logentrysource stream_s',
   partial: 'logtag p',
   logStream: 'logstreamname logstream',

@@ -10,8 +10,10 @@ export interface RowTime {
 }
 
 const PLAIN_TIME = /* @__PURE__ */ new RegExp(`^${ANY_RFC_3339}$`);
-// Fluentd puts a space before the offset, and BigQuery writes ` UTC`.
-const TEXT_TIME = /* @__PURE__ */ new RegExp(`^(${ANY_RFC_3339})(?: ([-+]\\d\\d:?\\d\\d|UTC))?$`);
+// Fluentd puts a space before the offset, Go adds the zone's name to it, PostgreSQL cuts it to hours, and BigQuery writes ` UTC`.
+const TEXT_TIME = /* @__PURE__ */ new RegExp(
+  `^(${ANY_RFC_3339})(?: ?([-+]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,5})?| (UTC|GMT))?$`,
+);
 const EPOCH = /^([1-9]\d{8,19})(?:\.(\d{1,20}))?$/;
 /** The Azure portal's `3/7/2024, 9:59:58.120 PM`. */
 const US_TIME = /^(\d\d?)\/(\d\d?)\/(\d{4}),? (\d\d?)(:\d\d:\d\d(?:\.\d{1,9})?)\s([AP])M$/;
@@ -30,10 +32,10 @@ export function looksLikeTime(value: unknown): boolean {
 export function readTime(value: string | number | bigint | undefined, isUtc = false): RowTime | undefined {
   const written = String(value);
   if (!isUtc && PLAIN_TIME.test(written)) return { time: written, stamp: written };
-  const [, dateTime = fromUsTime(written), zone = ''] = TEXT_TIME.exec(written) ?? [];
+  const [, dateTime = fromUsTime(written), offset = '', name] = TEXT_TIME.exec(written) ?? [];
   if (dateTime === undefined) return fromEpoch(written);
-  const isZoneNamed = zone === 'UTC' || (isUtc && zone === '' && !/[-+Z]/.test(dateTime.slice(10)));
-  return { time: written, stamp: dateTime + (isZoneNamed ? 'Z' : zone) };
+  const isZoneNamed = name !== undefined || (isUtc && offset === '' && !/[-+Z]/.test(dateTime.slice(10)));
+  return { time: written, stamp: dateTime + (isZoneNamed ? 'Z' : offset) };
 }
 
 function fromUsTime(written: string): string | undefined {

@@ -4,27 +4,36 @@ import { compareInstants, instantOfHeader, type Instant } from './instant.js';
 export interface Timed {
   readonly text: string;
   readonly time: Instant | null;
+  readonly writer: string;
 }
 
 /** Without a collector's times, one fall may be two threads of a plain log. */
 const MIN_FALLS_OF_BARE_HEADERS = 2;
 
-/** Whether the times fall more often than they rise. If they never change, the headers' clocks decide. */
+/**
+ * Whether the times fall more often than they rise. If they never change, the headers' clocks decide. Each writer is
+ * compared with itself, since a plain log may hold several one after another.
+ */
 export function isNewestFirst(lines: readonly Timed[]): boolean {
-  const byTime = countSteps(lines.map(({ time }) => time));
+  const byTime = countSteps(lines, ({ time }) => time);
   const hasChanged = byTime.falls + byTime.rises > 0;
-  const { falls, rises } = hasChanged ? byTime : countSteps(lines.map(({ text }) => instantOfHeader(text)));
+  const { falls, rises } = hasChanged ? byTime : countSteps(lines, ({ text }) => instantOfHeader(text));
   return falls > rises && (falls >= MIN_FALLS_OF_BARE_HEADERS || lines.some(({ time }) => time !== null));
 }
 
-function countSteps(times: readonly (Instant | null)[]): { falls: number; rises: number } {
+function countSteps(
+  lines: readonly Timed[],
+  timeOf: (line: Timed) => Instant | null,
+): { falls: number; rises: number } {
   const steps = { falls: 0, rises: 0 };
-  let last: Instant | null = null;
-  for (const time of times) {
-    const step = time && last ? compareInstants(time, last) : 0;
+  const lastOfWriter = new Map<string, Instant>();
+  for (const line of lines) {
+    const time = timeOf(line);
+    if (time === null) continue;
+    const step = compareInstants(time, lastOfWriter.get(line.writer) ?? time);
     if (step < 0) steps.falls++;
     if (step > 0) steps.rises++;
-    last = time ?? last;
+    lastOfWriter.set(line.writer, time);
   }
   return steps;
 }

@@ -1,5 +1,5 @@
-import { MS_PER_DAY, msSinceMidnight, type WallClock } from '../../model/timestamp.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
+import { MONTH_NAMES } from '../../syntax/trace/head.js';
 import { A_LEAP_YEAR, wallMs } from '../../time/calendar.js';
 import { parseStamp } from '../../time/stamp.js';
 
@@ -17,15 +17,15 @@ export function compareInstants(a: Instant, b: Instant): number {
   return a.wholeMs - b.wholeMs || a.fraction - b.fraction;
 }
 
-/** Reads a collector's time. journald's names its month in any language, so it counts from the month's start. */
+/** Reads a collector's time. journald's has no year, and a month that is not named in English is taken for January. */
 export function instantOfStamp(text: string): Instant | null {
   const fraction = Number(`0.${FRACTION.exec(text)?.[1] ?? '0'}`);
   const stamp = parseStamp(text);
   if (stamp !== null) return { wholeMs: wallMs(stamp.shown.year, stamp.shown) - (stamp.offsetMs ?? 0), fraction };
   const [, day, hour = 0, minute = 0, second = 0] = DAY_AND_CLOCK.exec(text)?.map(Number) ?? [];
   if (day === undefined) return null;
-  const clock: WallClock = { month: 1, day, hour, minute, second, microsecond: 0 };
-  return { wholeMs: day * MS_PER_DAY + msSinceMidnight(clock), fraction };
+  const month = MONTH_NAMES.indexOf(text.slice(0, 3)) + 1 || 1;
+  return { wholeMs: wallMs(A_LEAP_YEAR, { month, day, hour, minute, second, microsecond: 0 }), fraction };
 }
 
 /** The clock of the first header in the text, or of a JSON record. */

@@ -7,7 +7,7 @@ export interface Piece {
   readonly value: unknown;
 }
 
-const JSON_START = /^\s*[[{]/;
+const OPENING_BRACKET = /^\s*[[{]/;
 
 /**
  * Reads text that holds one JSON value, one on each line, or several in a row, as `jq` and Firehose write them. What
@@ -32,7 +32,7 @@ function readInRow(text: string): Piece[] {
   const pieces: Piece[] = [];
   const nextVisible = /\S/g;
   for (let found = nextVisible.exec(text); found !== null; found = nextVisible.exec(text)) {
-    const end = JSON_START.test(found[0]) ? endOfValue(text, found.index) : text.indexOf('\n', found.index);
+    const end = OPENING_BRACKET.test(found[0]) ? endOfValue(text, found.index) : text.indexOf('\n', found.index);
     nextVisible.lastIndex = end < 0 ? text.length : end;
     const written = text.slice(found.index, nextVisible.lastIndex);
     const value = parse(written);
@@ -61,7 +61,7 @@ function linesOf(text: string): string[] {
 
 function parse(text: string): unknown {
   try {
-    return JSON_START.test(text) ? JSON.parse(text) : undefined;
+    return OPENING_BRACKET.test(text) ? JSON.parse(text) : undefined;
   } catch {
     return undefined;
   }

@@ -19,16 +19,18 @@ export function orderLines(lines: readonly string[]): string[] | null {
   return isNewestFirst(judged(klog)) ? turnRound(judged(given)).map(({ line }) => line) : null;
 }
 
-/** The text inside a line's envelopes, and the outermost time. */
+/** The text inside a line's envelopes, its writer and the outermost time. */
 function unwrap(line: string): TimedLine {
   let text = line.replace(/^\ufeff|\r?\n$/g, '');
   let time: Instant | null = null;
+  let writer = '';
   for (let depth = 0; depth < MAX_LAYERS; depth++) {
     const layer = readEnvelope(text)?.layer;
     if (layer === undefined) break;
     const stamp = layer.stamp ?? layer.facts.time;
     if (stamp) time ??= instantOfStamp(stamp);
+    writer += `\n${layer.writer}`;
     text = wrappedText(text, layer);
   }
-  return { line, text, time };
+  return { line, text, time, writer };
 }

@@ -13,7 +13,7 @@ const ROW: Pick<EnvelopeFormat, 'name' | 'trust'> = { name: 'row', trust: 'sure'
 export function parseRows(rows: readonly Row[], settings: Settings): KlogEntry[] {
   // Docker keeps the newline of a whole line. If no row has one, another collector wrote them.
   const keepsNewlines = rows.some(({ isDocker, text }) => isDocker === true && text.endsWith('\n'));
-  const items = rows.map((row) => toItem(row, keepsNewlines));
+  const items = rows.map((row) => itemOfRow(row, keepsNewlines));
   if (!rows.some(({ diagnostic }) => diagnostic)) return parseLayeredLines(items, settings);
 
   // `where` would drop a text entry before it has its diagnostic.
@@ -31,7 +31,7 @@ export function withoutAdvice(diagnostics: readonly Diagnostic[]): Diagnostic[] 
   return diagnostics.filter(({ code }) => code !== 'export-file');
 }
 
-function toItem({ text, members, isDocker, isTextless }: Row, keepsNewlines: boolean): Item {
+function itemOfRow({ text, members, isDocker, isTextless }: Row, keepsNewlines: boolean): Item {
   if (members === null) return { text, wrapping: null };
   const layer = toLayer(members, null);
   const isPartial = !isTextless && (layer.isPartial === true || (keepsNewlines && isDocker && !text.endsWith('\n')));

@@ -1,7 +1,7 @@
 import { readEnvelope } from '../../envelope/formats.js';
 import { toLayer } from '../../envelope/row/to-layer.js';
 import { isNewestFirst, turnRound, type Timed } from './direction.js';
-import { compareInstants, instantOfStamp, type Instant } from './instant.js';
+import { compareInstants, instantOfHeader, instantOfStamp, type Instant } from './instant.js';
 import type { Row } from './row.js';
 
 interface TimedRow extends Timed {
@@ -12,7 +12,7 @@ const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fraction: 0 };
 
 /** Puts rows oldest first. Docker's are in the order of its file, whatever their times say. */
 export function orderRows(rows: readonly Row[]): Row[] {
-  const given = rows.map((row) => ({ row, text: row.text, time: timeOf(row) }));
+  const given = rows.map((row) => ({ row, text: row.text, time: timeOf(row), writer: writerOf(row) }));
   const forward = isNewestFirst(given) ? turnRound(given) : given;
   return (rows.some(({ isDocker }) => isDocker) ? forward : sortByTime(forward)).map(({ row }) => row);
 }
@@ -28,19 +28,33 @@ function sortByTime(rows: readonly TimedRow[]): TimedRow[] {
   let last = BEFORE_ALL;
   const sorted = rows.map((row) => ({ ...row, time: (last = row.time ?? last) }));
   sorted.sort((a, b) => compareInstants(a.time, b.time));
-  const ties = new Map<string, number[]>();
-  sorted.forEach(({ row: { members }, time }, place) => {
-    if (members?.offset === undefined) return;
-    const key = `${time.wholeMs} ${time.fraction} ${toLayer(members, null).writer}`;
-    if (ties.get(key)?.push(place) === undefined) ties.set(key, [place]);
+  const placesOfTie = new Map<string, number[]>();
+  sorted.forEach(({ time, writer }, place) => {
+    const key = `${time.wholeMs} ${time.fraction} ${writer}`;
+    if (placesOfTie.get(key)?.push(place) === undefined) placesOfTie.set(key, [place]);
   });
-  for (const places of ties.values()) sortByOffset(sorted, places);
+  const places = [...placesOfTie.values()].filter(({ length }) => length > 1);
+  const ties = places.map((tie) => tie.flatMap((place) => sorted[place] ?? []));
+  if (runBackwards(ties)) for (const tie of ties) tie.reverse();
+  ties.forEach((tie, index) => {
+    if (tie.every((row) => !Number.isNaN(offsetOf(row)))) tie.sort((a, b) => offsetOf(a) - offsetOf(b));
+    tie.forEach((row, turn) => (sorted[places[index]?.[turn] ?? 0] = row));
+  });
   return sorted;
 }
 
-/** Sorts the rows in these places among themselves. */
-function sortByOffset(rows: TimedRow[], places: readonly number[]): void {
-  const offsetOf = ({ row }: TimedRow): number => Number(row.members?.offset);
-  const tied = places.flatMap((place) => rows[place] ?? []).sort((a, b) => offsetOf(a) - offsetOf(b));
-  tied.forEach((row, index) => (rows[places[index] ?? 0] = row));
+/** A store may keep ties in the order written, whichever way it sorts. A record's header comes before its other lines. */
+function runBackwards(ties: readonly (readonly TimedRow[])[]): boolean {
+  const countHeadersAt = (end: number): number => ties.filter((tie) => instantOfHeader(tie.at(end)?.text ?? '')).length;
+  return countHeadersAt(-1) > countHeadersAt(0);
+}
+
+function offsetOf({ row }: TimedRow): number {
+  return Number(row.members?.offset);
+}
+
+/** A store's row may hold a collector's, which knows the writer better. */
+function writerOf({ text, members }: Row): string {
+  const inner = text.startsWith('{') ? readEnvelope(text.trimEnd())?.layer.writer : undefined;
+  return `${members === null ? '' : toLayer(members, null).writer}\n${inner ?? ''}`;
 }

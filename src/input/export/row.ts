@@ -18,7 +18,7 @@ export interface Row {
 }
 
 /** `null` if the members hold no text. `value` is what they were read from. */
-export function toRow(members: Members, value: unknown = null): Row | null {
+export function toRow(members: Members, value: unknown): Row | null {
   if (members.text === undefined) return null;
   return { text: rebuildHeader(members) + members.text, members, isDocker: isObject(value) && isDockerRow(value) };
 }
@@ -26,5 +26,5 @@ export function toRow(members: Members, value: unknown = null): Row | null {
 /** Whether the text's first line is klog. */
 export function isKlog(text: string): boolean {
   const lineEnd = text.indexOf('\n');
-  return (findKlog(lineEnd < 0 ? text : text.slice(0, lineEnd).trimEnd()) ?? 'part') !== 'part';
+  return findKlog(lineEnd < 0 ? text : text.slice(0, lineEnd).trimEnd()) !== null;
 }

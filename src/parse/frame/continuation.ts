@@ -1,10 +1,11 @@
+import { withoutColors } from '../../envelope/color.js';
 import { hasAt, TAB, trimmedEnd } from '../../syntax/characters.js';
 import { blockCloserLength, isBlockLine } from '../../syntax/fields/block.js';
 import { scanPayload } from '../../syntax/fields/call.js';
 import { DISCARD, type Payload } from '../../syntax/fields/payload.js';
 import { scanPairsAfterBlock } from '../../syntax/fields/structured.js';
 import { bracketBalance } from '../../syntax/fields/unquoted.js';
-import { findForeignSign } from '../../syntax/foreign.js';
+import { findForeignSign, OUTSIDE, STRONG, WEAK, type Strength } from '../../syntax/foreign.js';
 import { hasNestedTiming } from '../../syntax/trace/head.js';
 import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
 import { msBetweenStamps } from '../../time/stamp.js';
@@ -14,7 +15,18 @@ import type { Expectation, Writer } from '../shared/writers.js';
 
 /** klog writes a record in one call, so its collector stamps the lines within milliseconds. */
 const MAX_STAMP_GAP_MS = 2000;
-const RULE_OF_DASHES = /^\s*-{20,}\s*$/;
+const MIN_RULE_LENGTH = 20;
+/** Ginkgo parts its specs with single rules of this length. */
+const GINKGO_RULE_LENGTH = 30;
+/** How client-go ends a body that it has cut, whatever that leaves open. */
+const TRUNCATED = /\[truncated \d{1,10} chars\]$/;
+
+/** The weakest sign that ends a record. Where it is not listed, the record is quoting output, and that is `STRONG`. */
+const WEAKEST_SIGN: Partial<Record<Expectation, Strength>> = {
+  'unlikely-text': WEAK,
+  'old-trace': WEAK,
+  'ruled-text': OUTSIDE,
+};
 
 /** What could continue the writer's open record. */
 export function expectationOf(draft: RecordDraft): Expectation {
@@ -28,7 +40,8 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
   const start = header.bodyStart;
   if (traceMarker !== null) {
     // A collapsed block is all on this line.
-    writer.expects = isCollapsed && hasAt(text, '] END', trimmedEnd(text, start, end) - 5) ? 'nothing' : 'trace';
+    if (isCollapsed && hasAt(text, '] END', trimmedEnd(text, start, end) - 5)) writer.expects = 'nothing';
+    else writer.expects = hasNestedTiming(text, start + traceMarker.length, end) ? 'trace' : 'old-trace';
     return;
   }
   const payload = scanPayload(text, start, end, isCollapsed, DISCARD);
@@ -37,6 +50,7 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
 }
 
 function announcesMore(message: string): boolean {
+  if (TRUNCATED.test(message)) return false;
   const hasOpenQuote = message.replaceAll('\\"', '').split('"').length % 2 === 0;
   return message === '' || message.endsWith(':') || hasOpenQuote || bracketBalance(message, 0, message.length) > 0;
 }
@@ -54,7 +68,7 @@ export function provablyContinues(draft: RecordDraft, { text, start, end }: Line
   if (expects === 'block' || expects === 'tabbed-block') {
     return isBlockLine(text, start, end) || blockCloserLength(text, start, end) > (expects === 'block' ? 0 : 1);
   }
-  if (expects !== 'trace' || traceMarker === null) return false;
+  if (traceMarker === null) return false;
   if (traceMarker === '') return scanBracketedLine(text, start, end, null) !== null;
   return start + traceMarker.length <= end && hasAt(text, traceMarker, start);
 }
@@ -63,10 +77,9 @@ export function provablyContinues(draft: RecordDraft, { text, start, end }: Line
 export function probablyContinues(draft: RecordDraft, line: Line): boolean {
   const expects = expectationOf(draft);
   if (expects === 'tabbed-block' || (isPrintf(expects) && isStampedLater(draft, line))) return false;
-  if (expects === 'ruled-text') return true;
-  const content = contentOf(line);
-  const mayBeComplete = expects === 'unlikely-text' || (expects === 'trace' && !isProvablyUnfinished(draft));
-  return mayBeComplete ? findForeignSign(content.trimStart()) === null : findForeignSign(content)?.isStrong !== true;
+  const weakest = WEAKEST_SIGN[expects] ?? STRONG;
+  const content = withoutColors(contentOf(line));
+  return (findForeignSign(weakest === WEAK ? content.trimStart() : content)?.strength ?? 0) < weakest;
 }
 
 export function isPrintf(expects: Expectation): boolean {
@@ -82,12 +95,12 @@ function isStampedLater({ first, lines }: RecordDraft, { stamp }: Line): boolean
 export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, line: Line): void {
   const { text, start, end } = line;
   const { expects } = writer;
-  if (expects === 'trace') {
-    const markerEnd = start + (traceMarker?.length ?? 0);
+  if (traceMarker !== null) {
+    const markerEnd = start + traceMarker.length;
     const textEnd = trimmedEnd(text, markerEnd, end);
     if (isEndLine(text, scanBracketedLine(text, markerEnd, textEnd, null), textEnd)) writer.expects = 'nothing';
   } else if (isPrintf(expects)) {
-    writer.expects = RULE_OF_DASHES.test(contentOf(line)) === (expects === 'ruled-text') ? 'quoted-text' : 'ruled-text';
+    writer.expects = isRule(contentOf(line).trim()) === (expects === 'ruled-text') ? 'quoted-text' : 'ruled-text';
   } else if (expects === 'bracket') {
     writer.openBrackets += bracketBalance(text, start, end);
     if (writer.openBrackets <= 0) writer.expects = 'nothing';
@@ -98,10 +111,12 @@ export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, l
   }
 }
 
+function isRule(text: string): boolean {
+  return text.length >= MIN_RULE_LENGTH && text.length !== GINKGO_RULE_LENGTH && !/[^-]/.test(text);
+}
+
 /** Whether Go always writes more of this record: the end of its block, or the END line of a nested Trace. */
 export function isProvablyUnfinished(draft: RecordDraft): boolean {
   const expects = expectationOf(draft);
-  if (expects !== 'trace') return expects === 'block' || expects === 'tabbed-block';
-  const { first, header, traceMarker } = draft;
-  return hasNestedTiming(first.text, header.bodyStart + (traceMarker?.length ?? 0), first.end);
+  return expects === 'trace' || expects === 'block' || expects === 'tabbed-block';
 }

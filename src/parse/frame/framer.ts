@@ -11,7 +11,7 @@ import type { Writer } from '../shared/writers.js';
 import { isPrintf, probablyContinues, provablyContinues } from './continuation.js';
 import { headerOf } from './header-of.js';
 import { OpenRecords } from './open-records.js';
-import { toTextDraft } from './text-draft.js';
+import { readTextLine } from './read-text-line.js';
 
 /** Decides which lines make up each entry. */
 export class Framer implements ContentSink {
@@ -51,7 +51,7 @@ export class Framer implements ContentSink {
     }
     const line = this.chooseReading(offered);
     const open = this.records.of(line.writer);
-    if (open !== null && isBlank(line)) this.records.holdBlank(toTextDraft(line));
+    if (open !== null && isBlank(line)) this.records.holdBlank(readTextLine(line));
     else if (open === null || !this.addIfLikely(open, line)) this.addStray(line);
   }
 
@@ -141,6 +141,7 @@ export class Framer implements ContentSink {
     const { latest } = this;
     const isItsTraceLine =
       latest?.isHeld === true &&
+      (line.format === null || line.format.trust === 'guess' || latest.draft.first.writer.outerId === line.writer.id) &&
       this.queue.tookPreviousLine(latest) &&
       Boolean(latest.draft.traceMarker) &&
       provablyContinues(latest.draft, line);
@@ -153,7 +154,7 @@ export class Framer implements ContentSink {
   }
 
   private addText(line: Line): void {
-    this.queue.add(toTextDraft(line), this.records);
+    this.queue.add(readTextLine(line), this.records);
   }
 }
 

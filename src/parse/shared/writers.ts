@@ -16,6 +16,8 @@ export type Expectation =
   | 'quoted-text'
   /** It has a rule of dashes that no second one has answered. */
   | 'ruled-text'
+  /** A Trace from before Kubernetes 1.19, which may have no END line, and one since. */
+  | 'old-trace'
   | 'trace'
   /** A `key=<` block, before and after a line has shown that its tabs are intact. */
   | 'block'
@@ -29,7 +31,7 @@ export interface PrefixOutline {
   readonly hasClock: boolean;
 }
 
-/** Whoever sends lines through one stack of envelopes. Each stage keeps here what it knows of them, and reads only that. */
+/** Whoever sends lines through one stack of envelopes. Each stage keeps what it knows of them in its own section. */
 export class Writer {
   // The table of writers
   lastInner: Writer | null = null;

@@ -34,10 +34,10 @@ export class ItemSplitter implements LineSink {
   push(item: Item): void {
     const text = item.text.endsWith('\n') ? item.text.slice(0, -1) : item.text;
     if (item.wrapping === null && text.length <= MAX_BATCHED_LENGTH && !text.includes('\n')) {
-      if (this.batch.push(text) === BATCH_SIZE) this.pause();
+      if (this.batch.push(text) === BATCH_SIZE) this.drain();
       return;
     }
-    this.pause();
+    this.drain();
     this.itemCount++;
     this.item = item;
     this.splitter.push(item.wrapping?.layer.isPartial === true ? text : `${text}\n`, true);
@@ -45,7 +45,7 @@ export class ItemSplitter implements LineSink {
   }
 
   /** Splits the lines that were waiting for a full batch. */
-  pause(): void {
+  drain(): void {
     const { batch } = this;
     if (batch.length === 0) return;
     this.batch = [];

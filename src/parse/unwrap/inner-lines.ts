@@ -5,8 +5,6 @@ import { stampRank } from '../../time/stamp.js';
 import { copyLine, takeFront, withText, type GivenWrapping, type Line } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 
-const NO_LINES: readonly Line[] = [];
-
 /** The line inside an envelope that was read off the outer one's content. */
 export function innerLine(outer: Line, wrapping: Wrapping, writer: Writer): Line {
   const { content } = wrapping.layer;
@@ -55,24 +53,23 @@ export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: W
   if (hasBetterTime) line.stamp = stamp;
 }
 
-/** Takes all lines but the last off the front of decoded text, and its line end off the last. */
-export function linesOfDecoded(line: Line, isPartial: boolean): readonly Line[] {
-  const { text } = line;
-  let lines: Line[] | null = null;
-  for (let lf = text.indexOf('\n'); lf >= 0 && lf < text.length - 1; lf = text.indexOf('\n', lf + 1)) {
-    const nextOffset = offsetInInput(line, lf + 1);
-    // A line needs a stretch of the input of its own.
-    if (nextOffset === null || nextOffset === offsetInInput(line, lf)) break;
-    const hasCr = lf > line.start && text.charCodeAt(lf - 1) === CR;
-    (lines ??= []).push(takeFront(line, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', lf + 1, nextOffset));
-  }
-  if (!isPartial) {
-    if (line.end > line.start && text.charCodeAt(line.end - 1) === LF) line.end--;
-    const hasCr = line.end > line.start && text.charCodeAt(line.end - 1) === CR;
-    if (hasCr) line.end--;
-    if (line.ending !== 'limit' && line.ending !== 'space') line.ending = hasCr ? 'crlf' : 'lf';
-  }
-  return lines ?? NO_LINES;
+/** Takes the first line off decoded text that has several; else `null`. */
+export function takeDecodedLine(line: Line): Line | null {
+  const { text, start } = line;
+  const lf = text.indexOf('\n', start);
+  const nextOffset = lf < 0 || lf === text.length - 1 ? null : offsetInInput(line, lf + 1);
+  // A line needs a stretch of the input of its own.
+  if (nextOffset === null || nextOffset === offsetInInput(line, lf)) return null;
+  const hasCr = lf > start && text.charCodeAt(lf - 1) === CR;
+  return takeFront(line, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', lf + 1, nextOffset);
+}
+
+/** The line end of decoded text is its own, not that of the line that held it. */
+export function trimDecodedEnd(line: Line): void {
+  if (line.end > line.start && line.text.charCodeAt(line.end - 1) === LF) line.end--;
+  const hasCr = line.end > line.start && line.text.charCodeAt(line.end - 1) === CR;
+  if (hasCr) line.end--;
+  if (line.ending !== 'limit' && line.ending !== 'space') line.ending = hasCr ? 'crlf' : 'lf';
 }
 
 /** `null` for a line that was joined from parts, whose `raw` is no one stretch of the input. */

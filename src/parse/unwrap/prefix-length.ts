@@ -1,3 +1,4 @@
+import { withoutColors } from '../../envelope/color.js';
 import { findKlog } from '../../envelope/find-klog.js';
 import { readEnvelope } from '../../envelope/formats.js';
 import { findForeignSign } from '../../syntax/foreign.js';
@@ -13,7 +14,9 @@ const LAYER_BOUNDARY = /(?<=[\s:|\]>])(?=[^\s])|(?=\p{Cc}\[|\{")/gu;
 export function findPrefixLength(content: string): number {
   const recordStart = findRecordStart(content);
   if (recordStart <= 0) return recordStart;
-  if (recordStart > MAX_PREFIX_LENGTH || findForeignSign(content.trimStart())?.quotesHeaders === true) return -1;
+  if (recordStart > MAX_PREFIX_LENGTH || findForeignSign(withoutColors(content).trimStart())?.quotesHeaders === true) {
+    return -1;
+  }
   const lead = content.slice(0, recordStart);
   for (const { index } of lead.matchAll(LAYER_BOUNDARY)) {
     if (index > 0 && wrapsRecord(content.slice(index))) return endsInString(lead.slice(0, index)) ? -1 : index;

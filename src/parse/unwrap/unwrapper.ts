@@ -7,7 +7,7 @@ import type { DraftSink } from '../shared/draft.js';
 import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
 import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
 import type { Writer, Writers } from '../shared/writers.js';
-import { innerLine, linesOfDecoded, wrapLine } from './inner-lines.js';
+import { innerLine, takeDecodedLine, trimDecodedEnd, wrapLine } from './inner-lines.js';
 import { hidesHeader, withSpacesRestored } from './no-break-spaces.js';
 import { PartialLines } from './partial-lines.js';
 import { learnPrefix, matchPrefix } from './prefixes.js';
@@ -75,7 +75,10 @@ export class Unwrapper implements LineSink, Holder {
     const { isPartial } = wrapping.layer;
     const inner = innerLine(line, wrapping, this.writers.get(writer, wrapping.layer.writer));
     if ('text' in wrapping.layer.content) {
-      for (const front of linesOfDecoded(inner, isPartial === true)) this.rejoin(front, false, depth + 1);
+      for (let front = takeDecodedLine(inner); front !== null; front = takeDecodedLine(inner)) {
+        this.rejoin(front, false, depth + 1);
+      }
+      if (isPartial !== true) trimDecodedEnd(inner);
     }
     if (isPartial === undefined) this.unwrap(inner, depth + 1);
     else this.rejoin(inner, isPartial, depth + 1);

@@ -68,13 +68,16 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   } while (at < end && text.charCodeAt(at) === COMMA);
 
   if (at < end || own.ts === null || own.msg === null) return null;
+  const hasKlogMember = own.caller !== null || own.v !== null || Object.hasOwn(payload.fields, 'err');
+  // klog's `pod` is an object, so this is a collector's row around some other text.
+  if (!hasKlogMember && typeof payload.fields['pod'] === 'string') return null;
   payload.message = own.msg;
   return {
     epochMs: own.ts < MAX_TS_IN_SECONDS ? own.ts * 1000 : own.ts,
     source: own.caller ?? { file: '???', line: 1 },
     verbosity: own.v,
     payload,
-    hasKlogMember: own.caller !== null || own.v !== null || Object.hasOwn(payload.fields, 'err'),
+    hasKlogMember,
   };
 }
 

@@ -9,7 +9,7 @@ import type { FastLane } from '../fast-lane.js';
  * which shows by a time and a level of its own.
  */
 const LANDMARK =
-  /\\.|"|=<(?= )| >(?= )| (?=\{"level":"\w+","(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|time="[^"]{1,40}" level=\w)/g;
+  /\\.|"|=<(?= )| >(?= )| (?=\{"level":"\w+",(?:"logger":"[^"]{0,99}",)?"(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|(?:time|ts)="?[\d-]{10}[T ][\d:.Z+-]{8,24}"? level=[a-zA-Z]{4,7} |level=[a-z]{4,7} (?:time|ts)="?\d{4}-)/g;
 
 /** Both loggers write this word. */
 const LEVEL = 'level';
