@@ -94,3 +94,13 @@ test('fields that are named time and level stay in their collapsed record', () =
   const [{ fields }] = parseKlog(`${header(1)} "m" time="2024-04-12" level=3 ${header(1)} b`);
   expect(fields).toEqual({ time: '2024-04-12', level: 3 });
 });
+
+test('a step of a Trace without an id is not cut at the headers that it quotes', () => {
+  const step = `saw ${header(1)} a ${header(1)} b`;
+  const text = lines(
+    `${HEADER}Trace "t" (started 2017-10-01 11:11:19 +0000 UTC):`,
+    `[1ms] [1ms] ${step}`,
+    '[1s] [1s] END',
+  );
+  expect(parseKlog(text).map(({ trace }) => trace.steps[0].name)).toEqual([step]);
+});

@@ -18,8 +18,8 @@ const NOWHERE = 0x3fffffff;
 const PADDING_COLUMN = 'I0303 21:14:16.709255 '.length;
 /** How much of a line `isIntact` needs. */
 export const LENGTH_TO_JUDGE = PADDING_COLUMN + 1;
-/** Indentation, which collapsing would have removed, or the mark of a Trace line. */
-const LATER_LINE = /^ |\t| {2}|#011|Trace\[/;
+/** Indentation, which collapsing would have removed, or the id or the durations of a Trace line. */
+const LATER_LINE = /^ |\t| {2}|#011|Trace\[|s\] \[-?\d/;
 
 /**
  * Finds where the records of a line that lost its newlines begin. Collapsing also squeezes the
