@@ -16,9 +16,16 @@ import { checkJoinedLines } from './check-joined-lines.js';
 import { checkLimits } from './check-limits.js';
 import { InputChecks } from './input-checks.js';
 
+/**
+ * If V8's first collection finds a stream's first batch alive, it takes all later entries for long-lived, which halves
+ * the speed for good. It judges only the objects of a literal, so until then a stream returns copies.
+ */
+const COPIED_ENTRIES = 20_000;
+
 /** Turns drafts into entries. They must come in order, because each may date the next. */
 export class EntryBuilder implements DraftSink {
   private entries: KlogEntry[] = [];
+  private copiesLeft: number;
   private readonly dater: Dater;
   private readonly backfill: Backfill;
   private readonly inputChecks = new InputChecks();
@@ -28,6 +35,7 @@ export class EntryBuilder implements DraftSink {
     private readonly settings: Settings,
     isWhole: boolean,
   ) {
+    this.copiesLeft = isWhole ? 0 : COPIED_ENTRIES;
     this.dater = new Dater(settings);
     this.backfill = new Backfill(settings, isWhole);
   }
@@ -38,7 +46,7 @@ export class EntryBuilder implements DraftSink {
     let entry: KlogEntry | null;
     if (draft.kind === 'record') entry = this.buildRecord(draft, found);
     else entry = draft.kind === 'json' ? this.buildJsonRecord(draft, found) : this.buildText(draft, found);
-    if (entry !== null) this.entries.push(entry);
+    if (entry !== null) this.entries.push(this.copiesLeft-- > 0 ? { ...entry } : entry);
   }
 
   /** The entries that have been built since the last call. */

@@ -11,7 +11,8 @@ export function headerOf(line: Line): Header | null {
   const header =
     line.header?.start === start && line.header.bodyStart <= end ? line.header : scanHeader(text, start, end);
   const meetsColor = header !== null && header.bodyStart < end && text.charCodeAt(header.bodyStart) === ESCAPE;
-  return meetsColor ? { ...header, bodyStart: afterClosingColor(line, header.bodyStart) } : header;
+  if (meetsColor) header.bodyStart = afterClosingColor(line, header.bodyStart);
+  return header;
 }
 
 /** A highlighter that colours the header alone resets the colour just before or after the header's last space. */

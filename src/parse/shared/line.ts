@@ -11,29 +11,37 @@ import type { Writer } from './writers.js';
  */
 export type Ending = 'lf' | 'crlf' | 'space' | 'limit' | 'none';
 
-/** What the stages hand on, up to the framer. Each envelope that comes off gives a line with a narrower content. */
-export interface Line {
-  raw: string;
-  offset: number;
-  lineNumber: number;
-  ending: Ending;
-  /** The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice. */
-  text: string;
-  start: number;
-  end: number;
+/**
+ * What the stages hand on, up to the framer. Each envelope that comes off gives a line with a narrower content. It is a
+ * class because V8 may take the objects of a literal for long-lived, and then makes every later one costly.
+ */
+export class Line {
   /** `text` starts at `textOffset` in its origin. */
-  origin: Origin;
+  origin: Origin = INPUT;
   textOffset: number;
   /** A header in `text` that the splitter has already had to read. */
-  header: Header | null;
-  writer: Writer;
-  envelope: Envelope | null;
+  header: Header | null = null;
+  envelope: Envelope | null = null;
   /** The innermost envelope that has come off. */
-  format: Wrapping['format'] | null;
+  format: Wrapping['format'] | null = null;
   /** The collector's time, in the spelling that tells most. */
-  stamp: string | null;
+  stamp: string | null = null;
   /** The place in the queue that the line's first part took, if its collector cut it. */
-  slot: Slot | null;
+  slot: Slot | null = null;
+
+  constructor(
+    public raw: string,
+    /** The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice. */
+    public text: string,
+    public start: number,
+    public end: number,
+    public ending: Ending,
+    public offset: number,
+    public lineNumber: number,
+    public writer: Writer,
+  ) {
+    this.textOffset = offset - start;
+  }
 }
 
 /** Where a line's text was taken from, so that a position in it can be traced back to the input. */
@@ -71,55 +79,17 @@ export function contentOf(line: Line): string {
   return line.text.slice(line.start, line.end);
 }
 
-/** A line of the input, from `start` to `rawEnd` of a chunk. */
-export function createLine(
-  text: string,
-  start: number,
-  end: number,
-  rawEnd: number,
-  ending: Ending,
-  offset: number,
-  lineNumber: number,
-  writer: Writer,
-): Line {
-  return {
-    raw: text.slice(start, rawEnd),
-    offset,
-    lineNumber,
-    ending,
-    text,
-    start,
-    end,
-    origin: INPUT,
-    textOffset: offset - start,
-    header: null,
-    writer,
-    envelope: null,
-    format: null,
-    stamp: null,
-    slot: null,
-  };
-}
-
-/** Spelled out, since a spread gives objects of another shape, which slows every stage. */
 export function copyLine(line: Line): Line {
-  return {
-    raw: line.raw,
-    offset: line.offset,
-    lineNumber: line.lineNumber,
-    ending: line.ending,
-    text: line.text,
-    start: line.start,
-    end: line.end,
-    origin: line.origin,
-    textOffset: line.textOffset,
-    header: line.header,
-    writer: line.writer,
-    envelope: line.envelope,
-    format: line.format,
-    stamp: line.stamp,
-    slot: line.slot,
-  };
+  const { raw, text, start, end, ending, offset, lineNumber, writer } = line;
+  const copy = new Line(raw, text, start, end, ending, offset, lineNumber, writer);
+  copy.origin = line.origin;
+  copy.textOffset = line.textOffset;
+  copy.header = line.header;
+  copy.envelope = line.envelope;
+  copy.format = line.format;
+  copy.stamp = line.stamp;
+  copy.slot = line.slot;
+  return copy;
 }
 
 /** A copy of the line whose content is all of another text. */

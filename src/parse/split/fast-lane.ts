@@ -3,7 +3,7 @@ import { nextHeaderCandidate, scanHeader, type Header } from '../../syntax/heade
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import type { Settings } from '../options.js';
 import { createRecordDraft, type DraftSink } from '../shared/draft.js';
-import { createLine, type Line, type LineSink } from '../shared/line.js';
+import { Line, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 
 /** Where the splitter stands in the input. */
@@ -47,18 +47,10 @@ export class FastLane {
       if (drafts === null) break;
 
       const { offset, lineNumber } = position;
-      const line = createLine(
-        text,
-        start,
-        hasCr ? lf - 1 : lf,
-        lf + 1,
-        hasCr ? 'crlf' : 'lf',
-        offset,
-        lineNumber,
-        writer,
-      );
+      const raw = text.slice(start, lf + 1);
+      const line = new Line(raw, text, start, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', offset, lineNumber, writer);
       drafts.add(createRecordDraft(line, header, traceMarker, settings));
-      position.offset = offset + line.raw.length;
+      position.offset = offset + raw.length;
       position.lineNumber = lineNumber + lineCount;
       header = nextHeader;
       start = lf + 1;

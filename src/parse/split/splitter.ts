@@ -1,7 +1,7 @@
 import { CR } from '../../syntax/characters.js';
 import { MAX_HEADER_LENGTH, type Header } from '../../syntax/header/header.js';
 import type { Settings } from '../options.js';
-import { createLine, type Ending, type Line, type LineSink } from '../shared/line.js';
+import { Line, type Ending, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { CollapsedCutter, LENGTH_TO_JUDGE } from './collapsed/cutter.js';
 import { CollapsedParts } from './collapsed/parts.js';
@@ -140,7 +140,8 @@ export class Splitter {
     }
     const { offset, lineNumber } = this.position;
     this.position.offset += rawEnd - start;
-    const line = createLine(text, start, Math.max(start, end), rawEnd, ending, offset, lineNumber, this.writer);
+    const raw = text.slice(start, rawEnd);
+    const line = new Line(raw, text, start, Math.max(start, end), ending, offset, lineNumber, this.writer);
     line.header = header;
     return line;
   }

@@ -4,14 +4,34 @@ import type { Marks } from '../../model/token.js';
 import { MAX_CALLER_LENGTH, scanCaller, type Caller } from './caller.js';
 import { COLON, DOT, fixedDigits, SPACE } from '../characters.js';
 
-/** `I0303 21:14:16.709255       1 options.go:220] ` */
-export interface Header extends WallClock {
-  readonly severity: Severity;
+/** `I0303 21:14:16.709255       1 options.go:220] `. A class, so that V8 never takes one for long-lived. */
+export class Header implements WallClock {
   /** Only C++ glog writes it. */
   readonly year: number | null;
-  readonly caller: Caller;
-  readonly start: number;
-  readonly bodyStart: number;
+  readonly month: number;
+  readonly day: number;
+  readonly hour: number;
+  readonly minute: number;
+  readonly second: number;
+  readonly microsecond: number;
+
+  /** A number is -1 where the text has no digits. */
+  constructor(
+    text: string,
+    readonly start: number,
+    clockStart: number,
+    readonly severity: Severity,
+    readonly caller: Caller,
+    public bodyStart: number,
+  ) {
+    this.year = clockStart > start + 'I0303 '.length ? fixedDigits(text, start + 1, 4) : null;
+    this.month = fixedDigits(text, clockStart - 5, 2);
+    this.day = fixedDigits(text, clockStart - 3, 2);
+    this.hour = fixedDigits(text, clockStart, 2);
+    this.minute = fixedDigits(text, clockStart + 3, 2);
+    this.second = fixedDigits(text, clockStart + 6, 2);
+    this.microsecond = fixedDigits(text, clockStart + 9, 6);
+  }
 }
 
 const CLOCK_LENGTH = '21:14:16.709255'.length;
@@ -61,19 +81,8 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
   if (caller === null) return null;
 
   const bracket = clockEnd + caller.text.length;
-  const header: Header = {
-    severity,
-    year: hasYear ? fixedDigits(text, start + 1, 4) : null,
-    month: fixedDigits(text, clockStart - 5, 2),
-    day: fixedDigits(text, clockStart - 3, 2),
-    hour: fixedDigits(text, clockStart, 2),
-    minute: fixedDigits(text, clockStart + 3, 2),
-    second: fixedDigits(text, clockStart + 6, 2),
-    microsecond: fixedDigits(text, clockStart + 9, 6),
-    caller,
-    start,
-    bodyStart: bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1,
-  };
+  const bodyStart = bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1;
+  const header = new Header(text, start, clockStart, severity, caller, bodyStart);
   if (header.year === -1 || !isInRange(header)) return null;
   if (marks !== null) {
     const fileStart = clockEnd + caller.pidEnd + 1;
