@@ -5,6 +5,7 @@ import { cpus } from 'node:os';
 import {
   combine,
   createParser,
+  isRecord,
   parseKlog,
   parseKlogLines,
   parseKlogStream,
@@ -76,6 +77,7 @@ function rewrite(text, write) {
   });
   return Buffer.from(
     parseKlog(text, OPTIONS)
+      .filter(isRecord)
       .map((entry) => write(flat(entry)))
       .join('\n'),
   ).toString();
