@@ -14,13 +14,8 @@ import { contentOf, type Line } from '../shared/line.js';
 import { scanBody } from './body.js';
 import { checkJoinedLines } from './check-joined-lines.js';
 import { checkLimits } from './check-limits.js';
+import { COPIED_RECORDS, copyRecord } from './copy-record.js';
 import { InputChecks } from './input-checks.js';
-
-/**
- * If V8's first collection finds a stream's first batch alive, it takes all later entries for long-lived, which halves
- * the speed for good. It judges only the objects of a literal, so until then a stream returns copies.
- */
-const COPIED_ENTRIES = 20_000;
 
 /** Turns drafts into entries. They must come in order, because each may date the next. */
 export class EntryBuilder implements DraftSink {
@@ -35,7 +30,7 @@ export class EntryBuilder implements DraftSink {
     private readonly settings: Settings,
     isWhole: boolean,
   ) {
-    this.copiesLeft = isWhole ? 0 : COPIED_ENTRIES;
+    this.copiesLeft = isWhole ? 0 : COPIED_RECORDS;
     this.dater = new Dater(settings);
     this.backfill = new Backfill(settings, isWhole);
   }
@@ -46,7 +41,7 @@ export class EntryBuilder implements DraftSink {
     let entry: KlogEntry | null;
     if (draft.kind === 'record') entry = this.buildRecord(draft, found);
     else entry = draft.kind === 'json' ? this.buildJsonRecord(draft, found) : this.buildText(draft, found);
-    if (entry !== null) this.entries.push(this.copiesLeft-- > 0 ? { ...entry } : entry);
+    if (entry !== null) this.entries.push(entry);
   }
 
   /** The entries that have been built since the last call. */
@@ -95,7 +90,9 @@ export class EntryBuilder implements DraftSink {
       raw: draft.lines?.raw() ?? first.raw,
     };
     this.backfill.note(record, writer.clock, envelope !== null);
-    return record;
+    if (this.copiesLeft === 0) return record;
+    this.copiesLeft--;
+    return copyRecord(record);
   }
 
   private buildJsonRecord(draft: JsonDraft, found: Diagnosed): KlogRecord | null {
