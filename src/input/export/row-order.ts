@@ -12,16 +12,18 @@ const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fraction: 0 };
 
 /** Puts rows oldest first. Docker's are in the order of its file, whatever their times say. */
 export function orderRows(rows: readonly Row[]): Row[] {
-  const given = rows.map((row) => ({ row, text: row.text, time: timeOf(row), writer: writerOf(row) }));
+  const given = rows.map(toTimed);
   const forward = isNewestFirst(given) ? turnRound(given) : given;
   return (rows.some(({ isDocker }) => isDocker) ? forward : sortByTime(forward)).map(({ row }) => row);
 }
 
-/** A collector's row inside a store's row has the finer time. */
-function timeOf({ text, members }: Row): Instant | null {
+/** A collector's row inside a store's row has the finer time, and knows the writer better. */
+function toTimed(row: Row): TimedRow {
+  const { text, members } = row;
   const inner = text.startsWith('{') ? readEnvelope(text.trimEnd())?.layer : undefined;
   const stamp = (inner?.facts.stream ? (inner.stamp ?? inner.facts.time) : null) ?? members?.time?.stamp;
-  return stamp ? instantOfStamp(stamp) : null;
+  const writer = `${members === null ? '' : toLayer(members, null).writer}\n${inner?.writer ?? ''}`;
+  return { row, text, time: stamp ? instantOfStamp(stamp) : null, writer };
 }
 
 function sortByTime(rows: readonly TimedRow[]): TimedRow[] {
@@ -51,10 +53,4 @@ function runBackwards(ties: readonly (readonly TimedRow[])[]): boolean {
 
 function offsetOf({ row }: TimedRow): number {
   return Number(row.members?.offset);
-}
-
-/** A store's row may hold a collector's, which knows the writer better. */
-function writerOf({ text, members }: Row): string {
-  const inner = text.startsWith('{') ? readEnvelope(text.trimEnd())?.layer.writer : undefined;
-  return `${members === null ? '' : toLayer(members, null).writer}\n${inner ?? ''}`;
 }

@@ -1,14 +1,10 @@
 import { firstLine } from '../../support/first-line.js';
+import { DOT, EQUALS, QUOTE, SPACE, ZERO } from '../../syntax/characters.js';
 import { findClosingQuote } from '../../syntax/go-string.js';
 
 const MASK = '<*>';
-const SPACE = 0x20;
-const QUOTE = 0x22;
-const DOT = 0x2e;
 const SLASH = 0x2f;
-const ZERO = 0x30;
 const NINE = 0x39;
-const EQUALS = 0x3d;
 
 /**
  * The first line, with a mask for each word that holds a quoted string, a digit, or a `.` or `/` before its end.
