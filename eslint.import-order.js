@@ -20,10 +20,12 @@ const FOLDERS = [
   ['reducers'],
   ['index.js'],
   ['findings/shared'],
-  ['findings/apiserver', 'findings/cluster', 'fast-check'],
+  ['findings/apiserver', 'findings/cluster', 'fast-check', 'go', 'node'],
+  ['triage'],
 ];
 
-const PACKAGES = { 'fast-check': ['fast-check'] };
+/** What a folder may import from outside the library. */
+const PACKAGES = { 'fast-check': /^fast-check$/, node: /^node:/ };
 
 const isIn = (folder, path) => path === folder || path.startsWith(`${folder}/`);
 const folderOf = (path) => FOLDERS.flat().find((folder) => isIn(folder, path));
@@ -41,7 +43,7 @@ export const importOrder = {
     const fromRoot = (path) => relative(SOURCE_ROOT, path).replaceAll(sep, '/').replace(/\.ts$/, '.js');
     const file = fromRoot(context.filename);
     const check = ({ source }) => {
-      if (!source || PACKAGES[folderOf(file)]?.includes(source.value)) return;
+      if (!source || PACKAGES[folderOf(file)]?.test(source.value)) return;
       const message = source.value.startsWith('.')
         ? findFault(file, fromRoot(join(dirname(context.filename), source.value)))
         : 'The library has no dependency, and runs outside Node too.';

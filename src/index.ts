@@ -13,17 +13,27 @@ export type { StreamOptions } from './input/stream/entries.js';
 export { parseKlogLineStream } from './input/stream/lines.js';
 export { parseKlogExport } from './input/export/export.js';
 export { toLogLine } from './envelope/row/log-line.js';
+export { createLogNamer } from './input/log-namer.js';
 export { mergeByTime } from './input/merge/merge.js';
 export type { RandomAccess } from './input/range/random-access.js';
 export type { KlogRange } from './input/range/range.js';
 export { seekKlog } from './input/range/seek.js';
 export { splitKlog } from './input/range/split.js';
-export { tokenize } from './tokenize/tokenize.js';
+export { tokenize, type TokenizeOptions } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';
 export { parseDurationMs } from './model/duration.js';
 export { isAtLeast, isRecord } from './model/entry.js';
-export type { EntryBase, KlogEntry, KlogRecord, RecordHeader, Severity, Source, TextEntry } from './model/entry.js';
+export type {
+  EntryBase,
+  KlogEntry,
+  KlogRecord,
+  NamedEntry,
+  RecordHeader,
+  Severity,
+  Source,
+  TextEntry,
+} from './model/entry.js';
 export type { Envelope } from './model/envelope.js';
 export { fieldText, type Fields, type Json } from './model/fields.js';
 export type { LogLine } from './model/log-line.js';
@@ -44,7 +54,7 @@ export { groupBy } from './reducers/summaries/group.js';
 export { take, takeLast, topBy } from './reducers/summaries/keep.js';
 export { comparePatterns, patterns, type Pattern } from './reducers/summaries/patterns.js';
 export { defineReducer, type Reducer, type ReducerState, type ResultOf } from './reducers/core/reducer.js';
-export { run, runAsync } from './reducers/core/run.js';
+export { fold, foldAsync, run, runAsync } from './reducers/core/run.js';
 export { summary, type Summary } from './reducers/summaries/summary.js';
 export { timeRange, type TimeRange } from './reducers/summaries/time-range.js';
 export { groupByTime } from './reducers/summaries/time-windows.js';

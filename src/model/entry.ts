@@ -44,6 +44,16 @@ export interface KlogRecord extends EntryBase {
 /** What is known of a record before its body is read. Valid only during the call. */
 export type RecordHeader = Pick<KlogRecord, 'severity' | 'timestamp' | 'pid' | 'source' | 'envelope'>;
 
+/** An entry, and the name of the one program's log that it belongs to. */
+export interface NamedEntry {
+  readonly log: string;
+  readonly entry: KlogEntry;
+  /** Where it was read. */
+  readonly file?: string | undefined;
+  /** `null` if the entry's `lineNumber` is not the file's, as in a document or a log that was reversed. */
+  readonly line?: number | null | undefined;
+}
+
 /** One line that is not klog: part of a Go panic, another logger's output, a title, a blank. */
 export interface TextEntry extends EntryBase {
   readonly kind: 'text';
@@ -77,7 +87,7 @@ export function isRecord(entry: KlogEntry): entry is KlogRecord {
 }
 
 /** True for a record of this severity or worse. */
-export function isAtLeast(entry: KlogEntry, severity: Severity): boolean {
+export function isAtLeast(entry: KlogEntry | RecordHeader, severity: Severity): boolean {
   const least = severityRank(severity);
   return entry.severity !== null && severityRank(entry.severity) >= least;
 }

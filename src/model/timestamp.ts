@@ -66,15 +66,15 @@ export function msSinceMidnight(clock: WallClock): number {
 }
 
 /** In UTC with six decimals, such as `2026-04-28T04:55:21.398947Z`; `null` if undated. */
-export function toIsoString(timestamp: Timestamp): string | null {
+export function toIsoString(timestamp: Timestamp | null): string | null {
   const date = toDate(timestamp);
-  return date && `${date.toISOString().slice(0, -4)}${String(timestamp.microsecond).padStart(6, '0')}Z`;
+  return date && `${date.toISOString().slice(0, -4)}${String(timestamp?.microsecond).padStart(6, '0')}Z`;
 }
 
 /** The instant, cut to milliseconds; `null` if undated. */
-export function toDate(timestamp: Timestamp): Date | null {
+export function toDate(timestamp: Timestamp | null): Date | null {
+  if (timestamp === null || timestamp.year === null) return null;
   const { epochMicros, microsecond } = timestamp;
-  if (epochMicros === null) return null;
   // Going through whole seconds stays exact after 2255, when `epochMicros` outgrows 2^53.
   return new Date(Math.round((epochMicros - microsecond) / 1e6) * 1000 + Math.floor(microsecond / 1000));
 }

@@ -1,6 +1,6 @@
 import type { RecordHeader } from '../model/entry.js';
 import { checkFunction, checkNumber, describe, epochMsOfDate } from '../support/arguments.js';
-import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
+import { isInRange, YEAR_10000_EPOCH_MS, type DatedTimestamp, type Timestamp } from '../model/timestamp.js';
 import type { TimeSettings } from '../time/dater.js';
 import { parseZone } from '../time/zone.js';
 
@@ -13,6 +13,12 @@ export interface ParseOptions {
    * puts the first record no more than a day after it.
    */
   readonly referenceDate?: Date | number | undefined;
+  /**
+   * For a log that is read in parts, such as rotated files or a query's pages: the time of the last record before this
+   * input. The first record is dated from it as from its neighbour: across New Year, a long silence and the hour that
+   * repeats. If it is dated, `year` and `referenceDate` are ignored.
+   */
+  readonly after?: Timestamp | null | undefined;
   /** `'UTC'`, an offset such as `'+02:00'`, or an IANA name. Default: what the log shows, else UTC. */
   readonly timeZone?: string | undefined;
   /**
@@ -20,6 +26,8 @@ export interface ParseOptions {
    * foreign. `'strict'` joins only what provably belongs: Trace lines and `key=<` blocks.
    */
   readonly multiline?: 'auto' | 'strict' | undefined;
+  /** Your own sign of a foreign line: a line that passes, without its envelope, continues no printf message. */
+  readonly isForeign?: ((line: string) => boolean) | undefined;
   /** Whether the log lost its newlines, so that a header in mid-line starts a record. Default: `'auto'`. */
   readonly collapsed?: 'auto' | boolean | undefined;
   /** Longest entry in UTF-16 code units; the excess follows as text entries. Default: 16,777,216. */
@@ -35,6 +43,7 @@ export interface ParseOptions {
 /** The options, checked and with their defaults. */
 export interface Settings extends TimeSettings {
   readonly isStrict: boolean;
+  readonly isForeign: ((line: string) => boolean) | null;
   readonly collapsed: 'auto' | boolean;
   readonly maxEntryLength: number;
   readonly where: ((header: RecordHeader) => boolean) | null;
@@ -53,6 +62,7 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     referenceDate,
     timeZone,
     multiline = 'auto',
+    isForeign,
     collapsed = 'auto',
     maxEntryLength = DEFAULT_MAX_ENTRY_LENGTH,
     where,
@@ -66,21 +76,32 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     checkNumber('referenceDate', referenceEpochMs, 'a valid Date or epoch milliseconds, from 1970 to 9999', isValid);
   }
   if (where !== undefined) checkFunction('where', where);
+  if (isForeign !== undefined) checkFunction('isForeign', isForeign);
   checkChoice('multiline', multiline, ['auto', 'strict']);
   checkChoice('collapsed', collapsed, ['auto', true, false]);
   checkNumber('maxEntryLength', maxEntryLength, `a whole number from 1 to ${HIGHEST_MAX_ENTRY_LENGTH}`, (value) =>
     isIntegerIn(value, 1, HIGHEST_MAX_ENTRY_LENGTH),
   );
+  const after = readAfter(options.after);
   return {
-    year: year ?? null,
+    // A year that overruled the log's own in the part before goes on doing so.
+    year: after === null || after.yearFrom === 'option' ? (year ?? null) : null,
+    after,
     referenceEpochMs: referenceEpochMs ?? null,
     zone: timeZone === undefined ? null : parseZone(timeZone),
     isStrict: multiline === 'strict',
+    isForeign: isForeign ?? null,
     collapsed,
     maxEntryLength,
     where: where ?? null,
     keepsLines: false,
   };
+}
+
+function readAfter(after: Timestamp | null | undefined): DatedTimestamp | null {
+  if (after === undefined || after === null || after.year === null) return null;
+  if (isInRange(after) && Number.isInteger(after.year) && Number.isFinite(after.epochMicros)) return after;
+  throw new TypeError(`after must be a record's timestamp, but got ${describe(after)}. For a Date, use referenceDate.`);
 }
 
 function checkIsObject(options: unknown): void {

@@ -31,8 +31,8 @@ export class Backfill {
   /** Takes note of a record that has just been dated. Only an envelope can show a zone. */
   note(record: Redatable, writer: WriterClock, hasEnvelope: boolean): void {
     if (!this.isWhole) return;
-    const { year, zone } = this.settings;
-    if (year === null && writer.firstYear === null) this.withoutYear.push({ record, writer });
+    const { year, after, zone } = this.settings;
+    if (year === null && after === null && writer.firstYear === null) this.withoutYear.push({ record, writer });
     if (hasEnvelope && zone === null && writer.firstOffsetMs === null) this.withoutZone.push({ record, writer });
   }
 

@@ -3,13 +3,14 @@ import { MS_PER_DAY, type DatedTimestamp, type DateTime, type Timestamp, type Wa
 import { existsIn, nearestYear, utcDateTime, wallMs } from './calendar.js';
 import { parseFilePreamble, parseJournalPreamble } from './preamble.js';
 import { isInMinute, parseStamp, type Stamp } from './stamp.js';
-import { dated, undated } from './timestamps.js';
+import { dated, offsetMsOf, undated } from './timestamps.js';
 import { learnZone, type WriterClock, type YearEvidence } from './writer-clock.js';
 import { nearestRealOffsetMs, toEpochMs, type Zone } from './zone.js';
 
 /** What the caller said about the log's time. */
 export interface TimeSettings {
   readonly year: number | null;
+  readonly after: DatedTimestamp | null;
   readonly referenceEpochMs: number | null;
   readonly zone: Zone | null;
 }
@@ -59,6 +60,7 @@ export class Dater {
     found: Diagnosed,
   ): Timestamp {
     const stamp = stampText === null ? null : this.readStamp(stampText);
+    if (this.settings.after !== null && writer.neighbour === null) this.resume(writer, this.settings.after);
     if (this.span !== null) this.learnFromSpan(writer, clock, this.span.from, this.span.to);
     if (ownYear !== null) this.learnYear(writer, { ...clock, year: ownYear }, 'record');
     else if (stamp !== null) this.learnYear(writer, stamp.shown, 'envelope');
@@ -99,6 +101,15 @@ export class Dater {
         ? localMs - (nearestRealOffsetMs(localMs - (record.epochMicros / 1000 - durationMs)) ?? 0)
         : toEpochMs(this.zoneOf(writer), localMs, writer.previousEpochMs - durationMs);
     return dated(start, start.year, epochMs, 'trace', record.zoneFrom ?? this.zoneSourceOf(writer));
+  }
+
+  /** The `after` option stands in for the record before a writer's first. */
+  private resume(writer: WriterClock, after: DatedTimestamp): void {
+    writer.previousEpochMs = after.epochMicros / 1000;
+    if (this.latest !== null) return;
+    writer.neighbour = after;
+    writer.yearFrom = after.yearFrom;
+    if (after.zoneFrom === 'envelope') writer.offsetMs = offsetMsOf(after);
   }
 
   private zoneOf(writer: WriterClock): Zone {

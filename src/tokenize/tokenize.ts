@@ -29,6 +29,9 @@ const AROUND_CONTENT: GapRule = {
   kinds: ['newline', 'whitespace', 'envelope'],
 };
 
+/** The options of {@link tokenize}. */
+export type TokenizeOptions = Pick<ParseOptions, 'collapsed' | 'multiline' | 'isForeign'>;
+
 /**
  * Non-empty tokens that cover the input with no gap or overlap, by the grammar that {@link parseKlog} uses.
  *
@@ -38,10 +41,7 @@ const AROUND_CONTENT: GapRule = {
  * console.log(tokens.filter(({ kind }) => kind === 'key').map(({ text }) => text)); // [ 'port' ]
  * ```
  */
-export function tokenize(
-  input: string,
-  options?: Pick<ParseOptions, 'collapsed' | 'multiline'>,
-): IterableIterator<Token> {
+export function tokenize(input: string, options?: TokenizeOptions): IterableIterator<Token> {
   if (typeof input !== 'string') {
     throw new TypeError(`tokenize takes a string, but got ${describe(input)}. Decode bytes with a TextDecoder first.`);
   }

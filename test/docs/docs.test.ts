@@ -3,9 +3,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-import * as apiserver from '../../src/findings/apiserver/index.js';
-import * as cluster from '../../src/findings/cluster/index.js';
-import * as core from '../../src/index.js';
 import { compile, publicDeclarations } from './compile.js';
 import { linksOf } from './links.js';
 
@@ -27,13 +24,14 @@ function blocksOf(path, text = readFileSync(path, 'utf8')) {
   }));
 }
 
+const SUBPATHS = ['apiserver', 'cluster', 'triage', 'node', 'go', 'fast-check'];
+const MODULES = ['klog-parser', ...SUBPATHS.map((name) => `klog-parser/${name}`)];
+const importAll = async (name) => `import { ${Object.keys(await import(name))} } from '${name}';`;
+
 // Examples in comments leave out their imports and the log that they read.
 const PRELUDE = `
   import * as fc from 'fast-check';
-  import { ${Object.keys(core)} } from 'klog-parser';
-  import { ${Object.keys(apiserver)} } from 'klog-parser/apiserver';
-  import { ${Object.keys(cluster)} } from 'klog-parser/cluster';
-  import { klogLog, klogRecord, klogText } from 'klog-parser/fast-check';
+  ${(await Promise.all(MODULES.map(importAll))).join('')}
   declare const text: string, otherText: string;
 `;
 const pageBlocks = PAGES.flatMap((path) => blocksOf(path));
@@ -63,9 +61,6 @@ test.each(PAGES)('%s links only to files that exist', (path) => {
   expect(linksOf(path).filter((target) => !existsSync(join(dirname(path), target)))).toEqual([]);
 });
 
-test.each(['index', 'apiserver', 'cluster', 'fast-check'])(
-  'the declarations of %s match their snapshot',
-  async (name) => {
-    await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
-  },
-);
+test.each(['index', ...SUBPATHS])('the declarations of %s match their snapshot', async (name) => {
+  await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);
+});

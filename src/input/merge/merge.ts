@@ -17,9 +17,9 @@ import { Heap } from './heap.js';
  * for await (const { log, entry } of mergeByTime({ api, kubelet })) console.log(log, entry.message);
  * ```
  */
-export function mergeByTime<Name extends string>(
-  logs: Readonly<Record<Name, AsyncIterable<KlogEntry> | Iterable<KlogEntry>>>,
-): AsyncIterableIterator<{ log: Name; entry: KlogEntry }> {
+export function mergeByTime<Name extends string, Entry extends KlogEntry = KlogEntry>(
+  logs: Readonly<Record<Name, AsyncIterable<Entry> | Iterable<Entry>>>,
+): AsyncIterableIterator<{ log: Name; entry: Entry }> {
   checkLogs(logs);
   const names = Object.keys(logs) as Name[];
   return new BatchIterator(
@@ -27,30 +27,30 @@ export function mergeByTime<Name extends string>(
   );
 }
 
-interface Log<Name> {
+interface Log<Name, Entry> {
   readonly name: Name;
   /** Decides ties. */
   readonly rank: number;
-  readonly reader: Reader<KlogEntry>;
+  readonly reader: Reader<Entry>;
   state: 'idle' | 'reading' | 'over';
 }
 
 /** The entry that a log has next. */
-interface Front<Name> {
-  readonly log: Log<Name>;
-  readonly entry: KlogEntry;
+interface Front<Name, Entry> {
+  readonly log: Log<Name, Entry>;
+  readonly entry: Entry;
 }
 
-type Rows<Name> = { log: Name; entry: KlogEntry }[] | null;
+type Merged<Name, Entry> = { log: Name; entry: Entry }[] | null;
 
-class Merger<Name extends string> implements Batches<{ log: Name; entry: KlogEntry }> {
-  private readonly fronts = new Heap<Front<Name>>(precedes);
+class Merger<Name extends string, Entry extends KlogEntry> implements Batches<{ log: Name; entry: Entry }> {
+  private readonly fronts = new Heap<Front<Name, Entry>>(precedes);
   /** The log whose entry went out last. It is read again only when the next entry is asked for. */
-  private taken: Log<Name> | null = null;
+  private taken: Log<Name, Entry> | null = null;
 
-  constructor(private readonly logs: readonly Log<Name>[]) {}
+  constructor(private readonly logs: readonly Log<Name, Entry>[]) {}
 
-  read(): Awaitable<Rows<Name>> {
+  read(): Awaitable<Merged<Name, Entry>> {
     const advanced =
       this.taken === null ? Promise.all(this.logs.map(async (log) => this.advance(log))) : this.advance(this.taken);
     return advanced instanceof Promise ? advanced.then(this.takeFirst) : this.takeFirst();
@@ -62,14 +62,14 @@ class Merger<Name extends string> implements Batches<{ log: Name; entry: KlogEnt
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  private readonly takeFirst = (): Rows<Name> => {
+  private readonly takeFirst = (): Merged<Name, Entry> => {
     const front = this.fronts.takeFirst();
     if (front === undefined) return null;
     this.taken = front.log;
     return [{ log: front.log.name, entry: front.entry }];
   };
 
-  private advance(log: Log<Name>): Promise<void> | undefined {
+  private advance(log: Log<Name, Entry>): Promise<void> | undefined {
     log.state = 'reading';
     const read = log.reader.read();
     if (read instanceof Promise) {
@@ -81,7 +81,7 @@ class Merger<Name extends string> implements Batches<{ log: Name; entry: KlogEnt
     return undefined;
   }
 
-  private hold(log: Log<Name>, read: IteratorResult<KlogEntry, unknown>): void {
+  private hold(log: Log<Name, Entry>, read: IteratorResult<Entry, unknown>): void {
     log.state = read.done === true ? 'over' : 'idle';
     if (read.done === true) return;
     checkEntry(log.name, read.value);
@@ -90,7 +90,7 @@ class Merger<Name extends string> implements Batches<{ log: Name; entry: KlogEnt
 }
 
 /** Text goes before any record, which keeps it right behind the entry before it. */
-function precedes<Name>(a: Front<Name>, b: Front<Name>): boolean {
+function precedes(a: Front<string, KlogEntry>, b: Front<string, KlogEntry>): boolean {
   const from = a.entry.timestamp;
   const to = b.entry.timestamp;
   const lead = from !== null && to !== null ? elapsedMs(from, to) : Number(from === null) - Number(to === null);

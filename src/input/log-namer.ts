@@ -1,0 +1,50 @@
+import type { KlogEntry } from '../model/entry.js';
+import type { Envelope } from '../model/envelope.js';
+import { describe } from '../support/arguments.js';
+
+/** `kubectl cluster-info dump` writes the first two, and `minikube logs` and `tail` the third. */
+const DUMP_START = /^==== START logs for container (\S+) of pod (\S+) ====/;
+const DUMP_END = /^==== END logs /;
+const TITLE = /^\s*(?:\* )?==> (.+) <==\s*$/;
+/** A container's id, or an image's. */
+const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
+/** docker compose's `name | ` and stern's `pod container `. Other prefixes change from line to line. */
+const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [a-z][a-z\d-]+)?) )$/;
+
+/**
+ * One input may hold many logs: an export's pods, a journal's units, the sections of a dump. Call the result with each
+ * of the input's entries, in order, for the name of its log. It starts with `inputName`, and is only that for a bare
+ * log.
+ *
+ * @example
+ * ```ts
+ * const entries = parseKlog('[pod/api-0/server] I0412 10:00:00.000100       1 a.go:1] up\n');
+ * console.log(entries.map(createLogNamer('all.log'))); // [ 'all.log: api-0/server' ]
+ * ```
+ */
+export function createLogNamer(inputName: string): (entry: KlogEntry) => string {
+  if (typeof inputName !== 'string') {
+    throw new TypeError(`inputName must be a string such as the file's name, but got ${describe(inputName)}.`);
+  }
+  let section = '';
+  return ({ kind, message, envelope }) => {
+    if (kind === 'text') section = sectionOpenedBy(message) ?? section;
+    const part = envelope === null ? section : `${section} ${writerOf(envelope)}`.trim();
+    return part === '' ? inputName : `${inputName}: ${part}`;
+  };
+}
+
+function sectionOpenedBy(line: string): string | undefined {
+  const [, container, pod] = DUMP_START.exec(line) ?? [];
+  if (pod !== undefined) return `${pod}/${container}`;
+  return DUMP_END.test(line) ? '' : TITLE.exec(line)?.[1]?.replace(LONG_ID, '$1');
+}
+
+/** A process writes to both stdout and stderr, so the stream is left out. */
+function writerOf({ namespace, pod, container, host, program, writer, prefix }: Envelope): string {
+  const [, service, sternPod] = NAMING_PREFIX.exec(prefix ?? '') ?? [];
+  const workload = [namespace, pod, container].filter(Boolean).join('/');
+  // A collector's stream name repeats these at length, and changes with each restart.
+  const streamName = pod !== null && container !== null ? null : writer;
+  return [host, program, workload, streamName, service ?? sternPod].filter(Boolean).join(' ');
+}

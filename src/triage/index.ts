@@ -1,0 +1,7 @@
+/**
+ * One answer for a whole bundle of logs: what is wrong, since when, and where to look.
+ *
+ * @module klog-parser/triage
+ */
+
+export {};
