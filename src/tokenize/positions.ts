@@ -22,6 +22,16 @@ export function toInputMarks(marks: Iterable<Mark>, draft: Draft): Mark[] {
   return placed;
 }
 
+/** Where the last line that holds some of the draft ends. */
+export function endInInput(draft: Draft): number {
+  return endOfLine((draft.kind === 'record' ? draft.lines?.last : null) ?? draft.first);
+}
+
+function endOfLine({ origin, offset, raw }: Line): number {
+  const outer = origin.kind === 'input' ? undefined : origin.kind === 'joined' ? origin.parts.at(-1) : origin.outer;
+  return outer === undefined ? offset + raw.length : endOfLine(outer);
+}
+
 function locateInContent({ origin, textOffset, start: contentStart }: Line): Locate {
   const shift = textOffset + contentStart;
   if (origin.kind === 'input') {

@@ -5,13 +5,14 @@ import { createPipeline } from '../parse/pipeline.js';
 import type { Draft } from '../parse/shared/draft.js';
 import { contentOf } from '../parse/shared/line.js';
 import { Splitter } from '../parse/split/splitter.js';
-import { describe } from '../support/arguments.js';
+import { checkNumber, describe } from '../support/arguments.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
-import { toInputMarks } from './positions.js';
+import { endInInput, toInputMarks } from './positions.js';
+import { findRunUpStart } from './run-up.js';
 
 /** How much input is read before its tokens are yielded. */
-const STEP_LENGTH = 1 << 14;
+const STEP_LENGTH = 1 << 12;
 
 /** Matches every stretch of a gap between marks; the first group that takes part gives its kind. */
 interface GapRule {
@@ -30,7 +31,16 @@ const AROUND_CONTENT: GapRule = {
 };
 
 /** The options of {@link tokenize}. */
-export type TokenizeOptions = Pick<ParseOptions, 'collapsed' | 'multiline' | 'isForeign'>;
+export interface TokenizeOptions extends Pick<ParseOptions, 'collapsed' | 'multiline' | 'isForeign'> {
+  /**
+   * For a viewport: yields only the tokens that overlap `start` up to `end`, whole, with their positions in `input`. It
+   * reads from a record's start shortly before, so the cost does not depend on where the viewport is, and only what an
+   * earlier part of the log would have taught (a prefix, a panic far above) can differ from tokenizing everything.
+   */
+  readonly start?: number | undefined;
+  /** Default: the end of the input. */
+  readonly end?: number | undefined;
+}
 
 /**
  * Non-empty tokens that cover the input with no gap or overlap, by the grammar that {@link parseKlog} uses.
@@ -45,34 +55,46 @@ export function tokenize(input: string, options?: TokenizeOptions): IterableIter
   if (typeof input !== 'string') {
     throw new TypeError(`tokenize takes a string, but got ${describe(input)}. Decode bytes with a TextDecoder first.`);
   }
-  return tokensOf(input, { ...toSettings(options), keepsLines: true });
+  const settings = { ...toSettings(options), keepsLines: true };
+  const { start = 0, end = Infinity } = options ?? {};
+  checkNumber('start', start, 'a whole number from 0', (value) => Number.isInteger(value) && value >= 0);
+  checkNumber(
+    'end',
+    end,
+    `a whole number from start (${start})`,
+    (value) => Math.floor(value) === value && value >= start,
+  );
+  return tokensOf(input, start, Math.min(end, input.length), settings);
 }
 
-function* tokensOf(input: string, settings: Settings): IterableIterator<Token> {
+function* tokensOf(input: string, viewStart: number, viewEnd: number, settings: Settings): IterableIterator<Token> {
+  if (viewStart >= input.length) return;
+  const from = findRunUpStart(input, viewStart, viewEnd, settings);
   let pending: Mark[] = [];
   // Entries come in order of their start, so nothing more will be found before the latest one's.
-  let settledTo = 0;
-  let yieldedTo = 0;
+  let settledTo = from;
+  let yieldedTo = from;
   const { lines, root, queue } = createPipeline(settings, {
     add(draft) {
+      if (settledTo >= viewEnd) return;
       settledTo = draft.first.offset;
-      for (const mark of marksOf(draft)) pending.push(mark);
+      if (endInInput(draft) > viewStart) for (const mark of marksOf(draft)) pending.push(mark);
     },
   });
   const splitter = new Splitter(lines, settings, root);
+  splitter.position.offset = from;
 
-  for (let at = 0; at < input.length; at += STEP_LENGTH) {
+  for (let at = from; yieldedTo < viewEnd; at += STEP_LENGTH) {
     const isLast = at + STEP_LENGTH >= input.length;
     splitter.push(input.slice(at, at + STEP_LENGTH), isLast);
-    if (isLast) {
-      queue.end();
-      settledTo = input.length;
-    }
+    if (isLast) queue.end();
+    if (isLast && settledTo < viewEnd) settledTo = input.length;
     if (settledTo === yieldedTo) continue;
     const settled = pending.filter(({ start }) => start < settledTo).sort((a, b) => a.start - b.start);
     pending = pending.filter(({ start }) => start >= settledTo);
     for (const { kind, start, end } of fillGaps(settled, input, yieldedTo, settledTo, AROUND_CONTENT)) {
-      yield { kind, text: input.slice(start, end), start, end };
+      if (start >= viewEnd) return;
+      if (end > viewStart) yield { kind, text: input.slice(start, end), start, end };
     }
     yieldedTo = settledTo;
   }

@@ -20,6 +20,7 @@ import logfmt from 'logfmt';
 import { fullRegex, headerRegex } from './baselines.js';
 import { FINDINGS_WORKLOADS, findingsAndParse } from './findings.js';
 import { ROWS, rowsAndFloor } from './rows.js';
+import { VIEWPORT, viewportsAtEndAndStart } from './viewport.js';
 import { inCri, inPods, KINDS, makeWorkload, withNonAscii } from './workloads.js';
 
 const OPTIONS = { year: 2026 };
@@ -133,6 +134,7 @@ const FINDINGS = 'Cost: all cluster reducers / `createParser`';
 
 async function measure(label, kind) {
   if (label === FINDINGS) return ratioOf(findingsAndParse(kind));
+  if (label === VIEWPORT) return ratioOf(viewportsAtEndAndStart(kind));
   const bytes = makeWorkload(kind, WORKLOAD_BYTES);
   if (label === THROUGHPUT) {
     if (push(bytes) < fullRegex(bytes.toString()).length)
@@ -172,7 +174,7 @@ if (globalThis.gc) {
   console.log(
     `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}\n\n| | ${KINDS.join(' | ')} |\n${'| --- '.repeat(KINDS.length + 1)}|`,
   );
-  for (const row of [...Object.keys(COMPARISONS), THROUGHPUT].filter((name) => name.includes(label ?? ''))) {
+  for (const row of [...Object.keys(COMPARISONS), VIEWPORT, THROUGHPUT].filter((name) => name.includes(label ?? ''))) {
     console.log(`| ${row} | ${KINDS.map((workload) => inOwnProcess(row, workload)).join(' | ')} |`);
   }
   if (FINDINGS.includes(label ?? '')) {

@@ -39,13 +39,13 @@ export function isPlainJson(input, options = {}) {
   assert.deepEqual(JSON.parse(JSON.stringify(entries)), entries);
 }
 
-function* chunksOf(input, sizes) {
+function* inSizes(input, sizes) {
   for (let at = 0, turn = 0; at < input.length; turn++) yield input.slice(at, (at += sizes[turn % sizes.length]));
 }
 
 export function ignoresChunking(input, sizes, options = {}) {
   const parser = createParser({ ...DATED, ...options });
-  const entries = [...chunksOf(input, sizes)].flatMap((chunk) => parser.push(chunk));
+  const entries = [...inSizes(input, sizes)].flatMap((chunk) => parser.push(chunk));
   assert.deepEqual([...entries, ...parser.end()], parseKlog(input, { ...DATED, ...options }));
 }
 
@@ -65,6 +65,20 @@ export function tokensCover(input, { collapsed, multiline } = {}) {
   assert.equal(headers, parseKlog(text, { collapsed, multiline }).filter(({ pid }) => pid !== null).length);
 }
 
+/** Whatever the text, a viewport's tokens are those that overlap it, with no gap. */
+export function viewportIsCovered(input, start, end, { collapsed, multiline } = {}) {
+  const text = decode(input);
+  const tokens = [...tokenize(text, { collapsed, multiline, start, end })];
+  let at = tokens[0]?.start ?? text.length;
+  assert.ok(at <= start, 'the first token starts late');
+  for (const token of tokens) {
+    assert.ok(token.start === at && token.text === text.slice(at, token.end), `gap or overlap at ${at}`);
+    assert.ok(token.end > Math.max(at, start) && at < end, `the token at ${at} is outside the viewport`);
+    at = token.end;
+  }
+  assert.ok(at >= Math.min(end, text.length), 'the last token ends early');
+}
+
 /** `where` gives what a filter does. The test looks only at what later evidence cannot change. */
 export function filtersEarly(input, options = {}) {
   const where = ({ severity, timestamp }) => severity !== 'info' || timestamp.microsecond % 2 === 0;
@@ -77,7 +91,7 @@ export function filtersEarly(input, options = {}) {
 /** A flush may end a record early, but loses nothing. */
 export function survivesFlushes(input, sizes, options = {}) {
   const parser = createParser(options);
-  const entries = [...chunksOf(input, sizes)].flatMap((chunk) => [...parser.push(chunk), ...parser.flush()]);
+  const entries = [...inSizes(input, sizes)].flatMap((chunk) => [...parser.push(chunk), ...parser.flush()]);
   assert.equal(sorted([...entries, ...parser.end()].map(({ raw }) => raw).join('')), sorted(decode(input)));
 }
 
@@ -98,6 +112,7 @@ export function obeysAllLaws(input, sizes, options = {}) {
   isPlainJson(input, options);
   ignoresChunking(input, sizes, options);
   tokensCover(input, options);
+  viewportIsCovered(input, input.length >> 1, (input.length >> 1) + sizes[0], options);
   filtersEarly(input, options);
   survivesFlushes(input, sizes, options);
   for (const record of parseKlog(input, options).filter(isRecord)) cannotForge(record);

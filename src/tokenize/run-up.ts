@@ -1,0 +1,63 @@
+import type { Settings } from '../parse/options.js';
+import { createPipeline } from '../parse/pipeline.js';
+import type { Writer } from '../parse/shared/writers.js';
+import { Splitter } from '../parse/split/splitter.js';
+import { nextHeaderCandidate, scanHeader } from '../syntax/header/header.js';
+import { endInInput } from './positions.js';
+
+const MIN_RUN_UP_LENGTH = 2 ** 9;
+/** Bounds what a viewport costs where nothing settles it, as among lines that no record precedes. */
+const MAX_RUN_UP_LENGTH = 2 ** 17;
+/** Only a line's start shows whether it is collapsed. One that is longer than this is judged by its headers. */
+const LONG_LINE_LENGTH = 2 ** 15;
+/** Where a viewport is longer, its later part has the earlier for a run-up. */
+const MAX_PROBED_LENGTH = 2 ** 14;
+const MAX_LINE_REST_LENGTH = 2 ** 10;
+/** A prefix that may be the indentation of a header that another record quotes. */
+const INDENTATION = /^\s|\s\s$| \t/;
+
+/** Where to start reading, so that the text from `start` up to `end` is framed as it is in the whole input. */
+export function findRunUpStart(input: string, start: number, end: number, settings: Settings): number {
+  const lineRest = input.slice(end, end + MAX_LINE_REST_LENGTH);
+  // A line that is cut short may not show its writer or its header.
+  const probeEnd = Math.min(end + (lineRest.indexOf('\n') + 1 || lineRest.length), start + MAX_PROBED_LENGTH);
+  for (let length = MIN_RUN_UP_LENGTH; length < start; length *= 4) {
+    const from = findBoundary(input, start - length, start, settings);
+    if (from === null) continue;
+    if (length >= MAX_RUN_UP_LENGTH || isSelfContained(input.slice(from, probeEnd), start - from, settings)) {
+      return from;
+    }
+  }
+  return 0;
+}
+
+/** The first start of a line, or else of a collapsed record, from `from` to `to`. Slices keep each search short. */
+function findBoundary(input: string, from: number, to: number, { collapsed }: Settings): number | null {
+  const text = input.slice(from, to);
+  const lf = text.indexOf('\n');
+  if (lf >= 0) return from + lf + 1;
+  const isLongLine = from >= LONG_LINE_LENGTH && !input.slice(from - LONG_LINE_LENGTH, from).includes('\n');
+  if (collapsed === false || !isLongLine) return null;
+  for (let at = nextHeaderCandidate(text, 1); at < text.length; at = nextHeaderCandidate(text, at + 1)) {
+    const padding = text[at - 1] === ' ' ? scanHeader(text, at, text.length)?.caller.padding : undefined;
+    if (padding !== undefined && (padding !== 'kept' || collapsed === true)) return from + at;
+  }
+  return null;
+}
+
+/** Whether no line past `start` could belong to a record that began before the text. */
+function isSelfContained(text: string, start: number, settings: Settings): boolean {
+  const writersWithRecord = new Set<Writer>();
+  let hasOrphan = false as boolean;
+  const { lines, root, queue } = createPipeline(settings, {
+    add(draft) {
+      const { writer, envelope } = draft.first;
+      const mayBeQuoted = writersWithRecord.size === 0 && INDENTATION.test(envelope?.prefix ?? '');
+      if (draft.kind !== 'text' && !mayBeQuoted) writersWithRecord.add(writer);
+      hasOrphan ||= !writersWithRecord.has(writer) && endInInput(draft) > start;
+    },
+  });
+  new Splitter(lines, settings, root).push(text, true);
+  queue.end();
+  return !hasOrphan;
+}
