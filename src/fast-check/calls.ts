@@ -16,13 +16,14 @@ type Body = Pick<KlogRecord, 'format' | 'message' | 'fields' | 'trace' | 'timest
 
 const MAX_LINUX_PID = 4_194_304;
 
-export function callsInOrder(maxLength: number): fc.Arbitrary<Call[]> {
-  const later = fc.array(fc.tuple(pauseMicros(), recordAt()), { maxLength, size: 'max' });
+/** Each call comes with a value of `extra`, which goes when shrinking removes the call. */
+export function callsInOrder<Extra>(maxLength: number, extra: fc.Arbitrary<Extra>): fc.Arbitrary<(Call & Extra)[]> {
+  const later = fc.array(fc.tuple(pauseMicros(), recordAt(), extra), { maxLength, size: 'max' });
   return fc.tuple(later, epochMicros()).map(([later, startMicros]) => {
     let epochMicros = startMicros;
-    return later.map(([pauseMicros, recordAt]) => {
+    return later.map(([pauseMicros, recordAt, extra]) => {
       epochMicros += pauseMicros;
-      return { epochMicros, record: recordAt(epochMicros) };
+      return { ...extra, epochMicros, record: recordAt(epochMicros) };
     });
   });
 }

@@ -5,29 +5,44 @@ import { formatTrace } from '../format/trace.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import type { Call } from './calls.js';
 
-/** A call's text in one form, and the record that a reader should find in it. */
-type Form = (call: Call) => { text: string; record: KlogRecord };
+/** How a call reaches the log. */
+export interface Form {
+  /** What klog writes, and the record that a reader should find in it. */
+  readonly write: (call: Call) => { text: string; record: KlogRecord };
+  /** The lines that the collector makes of one. Those of a call share one stamp, since a pause would end its record. */
+  readonly wrap: (line: string, call: CollectedCall) => string[];
+}
+
+export interface CollectedCall extends Call {
+  readonly writer: number;
+  /** In code points. A container runtime cuts a longer line into parts. */
+  readonly partLength: number;
+}
+
+const asText: Form['write'] = ({ record }) => ({ text: record.raw, record });
 
 /** The simplest comes first, since that is what a failure shrinks to. */
 export const FORMS = {
-  plain: eachLine((line) => line),
-  json: asJson,
-  cri: eachLine((line, call) => `${rfc3339(call)} stderr F ${line}`),
-  docker: eachLine((line, call) => toGoJson({ log: `${line}\n`, stream: 'stderr', time: rfc3339(call) })),
-  journald: eachLine((line, call) => `${shortPrecise(call)} node-a kubelet[812]: ${line}`),
-  kubectl: eachLine((line) => `[pod/api-0/server] ${line}`),
+  plain: { write: asText, wrap: (line) => [line] },
+  json: { write: asJson, wrap: (line) => [line] },
+  cri: inParts((part, isLast, time) => `${time} stderr ${isLast ? 'F' : 'P'} ${part}`),
+  docker: inParts((part, isLast, time) => toGoJson({ log: isLast ? `${part}\n` : part, stream: 'stderr', time })),
+  journald: { write: asText, wrap: (line, call) => [`${shortPrecise(call)} node-a kubelet[812]: ${line}`] },
+  kubectl: { write: asText, wrap: (line, { writer }) => [`[pod/api-${writer}/server] ${line}`] },
 } satisfies Record<string, Form>;
 
-/** A record's lines share one stamp, since a pause between them would end it. */
-function eachLine(wrap: (line: string, call: Call) => string): Form {
-  return (call) => {
-    const lines = call.record.raw.split('\n').slice(0, -1);
-    return { text: lines.map((line) => `${wrap(line, call)}\n`).join(''), record: call.record };
+function inParts(wrapPart: (part: string, isLast: boolean, time: string) => string): Form {
+  return {
+    write: asText,
+    wrap(line, call) {
+      const parts = call.partLength === Infinity ? null : line.match(new RegExp(`[^]{1,${call.partLength}}`, 'gu'));
+      return (parts ?? [line]).map((part, index, { length }) => wrapPart(part, index === length - 1, rfc3339(call)));
+    },
   };
 }
 
 /** `--logging-format=json` marks errors by leaving out `v`, and writes every other severity as info. */
-function asJson({ epochMicros, record }: Call): ReturnType<Form> {
+function asJson({ epochMicros, record }: Call): ReturnType<Form['write']> {
   const { source, trace, fields } = record;
   const isError = record.severity === 'error';
   // Blank lines at the end of `msg` are not read back, since older klog adds one to a printf message.

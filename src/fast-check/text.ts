@@ -1,12 +1,11 @@
 import * as fc from 'fast-check';
 import { callsInOrder } from './calls.js';
+import { OTHER_LOGGERS } from './noise.js';
 import { klogRecord } from './records.js';
 
 const MAX_RECORDS = 10;
 const FOREIGN_LINES = [
-  '{"level":"warn","ts":"2024-04-12T10:20:00Z","msg":"retrying"}',
-  'time="2024-04-12T10:20:02Z" level=warning msg="cache is stale"',
-  '2024/04/12 10:20:04 http: TLS handshake error',
+  ...OTHER_LOGGERS,
   'panic: runtime error: index out of range',
   'Trace[41]: [641ms] [641ms] END',
   '==> kubelet <==',
@@ -25,7 +24,7 @@ const FOREIGN_LINES = [
  */
 export function klogText(options?: { readonly damaged?: boolean | undefined }): fc.Arbitrary<string> {
   if (options?.damaged !== true) {
-    return callsInOrder(MAX_RECORDS).map((calls) => calls.map(({ record }) => record.raw).join(''));
+    return callsInOrder(MAX_RECORDS, fc.constant({})).map((calls) => calls.map(({ record }) => record.raw).join(''));
   }
   const intact = klogRecord().map(({ raw }) => raw);
   const part = fc.oneof({ arbitrary: intact, weight: 3 }, ...damagedParts(intact));

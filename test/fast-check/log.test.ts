@@ -33,8 +33,21 @@ test.each([
   [{ form: 'syslog' }, /form must be one of plain, json, cri, docker, journald, kubectl, but got "syslog"/],
   [{ form: 'constructor' }, /form must be one of/],
   [{ maxRecords: -1 }, /maxRecords must be a whole number/],
+  [{ writers: 0 }, /writers must be a whole number from 1/],
+  [{ writers: 2, form: 'cri' }, /Only the kubectl form names several writers/],
   [{ maxRecords: 1.5 }, /maxRecords must be a whole number/],
 ])('klogLog(%j) says what is wrong', (options, message) => expect(() => klogLog(options)).toThrow(message));
+
+test.each([
+  [{ writers: 3 }, 'an interrupted record', ({ raw, offset }, text) => !text.startsWith(raw, offset)],
+  [{ noisy: true }, 'a panic', ({ format }) => format === 'go-panic'],
+  [{ noisy: true }, "another logger's line", ({ format }) => format === 'unknown'],
+  [{ noisy: true, form: 'cri' }, 'a line in parts', ({ raw }) => raw.includes(' stderr P ')],
+  [{ noisy: true, form: 'docker' }, 'a line in parts', ({ raw }) => /(?<!\\n)","stream"/.test(raw)],
+])('with %j, most logs have %s', (options, _, isTrouble) => {
+  const logs = fc.sample(klogLog(options), 30);
+  expect(logs.filter(({ text }) => parseKlog(text).some((entry) => isTrouble(entry, text))).length).toBeGreaterThan(15);
+});
 
 describe.each([1, 2, 3, 4, 5])('with seed %s, a failure shrinks', (seed) => {
   const smallest = (options, fails) =>
@@ -56,6 +69,14 @@ describe.each([1, 2, 3, 4, 5])('with seed %s, a failure shrinks', (seed) => {
     const { text, records } = smallest({ form: 'cri' }, hasBoth);
     expect(records).toHaveLength(2);
     expect(text.length).toBeLessThan(250);
+  });
+
+  test('to two pods, for a reader that gives each later line to the latest header', () => {
+    const isMisread = ({ text }) =>
+      text.split(/^(?=\S+ [IWEF]\d{4} )/m).some((record) => new Set(record.match(/^\S+/gm)).size > 1);
+    const { records, starts } = smallest({ writers: 3 }, isMisread);
+    expect(records.length).toBeLessThanOrEqual(3);
+    expect(starts).toHaveLength(records.length);
   });
 
   test('to a Trace without steps', () => {

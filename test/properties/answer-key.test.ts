@@ -1,32 +1,50 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { klogLog } from '../../src/fast-check/index.js';
-import { countBySeverity, elapsedMs, parseKlog, parseKlogStream, run, runAsync, take } from '../../src/index.js';
+import { chunksOf, klogLog } from '../../src/fast-check/index.js';
+import {
+  countBySeverity,
+  elapsedMs,
+  isRecord,
+  onRecords,
+  parseKlog,
+  parseKlogStream,
+  run,
+  runAsync,
+  take,
+} from '../../src/index.js';
 import { codes } from '../helpers.js';
 import { losesNothing, tokensCover } from './laws.js';
 
 const answer = ({ severity, source, message, fields }) => ({ severity, source, message, fields });
 const FEWER_RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 10) };
 
-describe.each(['plain', 'json', 'cri', 'docker', 'journald', 'kubectl'])('a generated log in the %s form', (form) => {
-  const holds = (check) => fc.assert(fc.asyncProperty(klogLog({ form, maxRecords: 20 }), check), FEWER_RUNS);
+const LOGS = [
+  ...['plain', 'json', 'cri', 'docker', 'journald', 'kubectl'].flatMap((form) => [{ form }, { form, noisy: true }]),
+  { writers: 3 },
+  { writers: 3, noisy: true },
+];
+
+describe.each(LOGS)('a log generated with %j', (options) => {
+  const logs = klogLog({ ...options, maxRecords: 20 });
+  const holds = (check, arbitrary = logs) => fc.assert(fc.asyncProperty(arbitrary, check), FEWER_RUNS);
 
   test('parses to its answer key, in time order and with no diagnostic', () =>
-    holds(async ({ text, records }) => {
+    holds(async ({ text, records, starts }) => {
       const entries = parseKlog(text);
-      expect(entries.map(answer)).toEqual(records);
+      const found = options.noisy ? entries.filter(isRecord) : entries;
+      expect(found.map(answer)).toEqual(records);
+      expect(found.map(({ lineNumber, timestamp }) => ({ lineNumber, clock: timestamp }))).toMatchObject(starts);
       expect(entries.flatMap(codes)).toEqual([]);
-      expect(entries.slice(1).filter(({ timestamp }, at) => elapsedMs(entries[at].timestamp, timestamp) < 0)).toEqual(
-        [],
-      );
+      expect(found.slice(1).filter(({ timestamp }, at) => elapsedMs(found[at].timestamp, timestamp) < 0)).toEqual([]);
     }));
 
-  test('streams to its answer key from small chunks of bytes', () =>
-    holds(async ({ text, records }) => {
-      const bytes = new TextEncoder().encode(text);
-      const chunks = Array.from({ length: bytes.length / 61 + 1 }, (_, at) => bytes.subarray(at * 61, (at + 1) * 61));
-      expect((await runAsync(parseKlogStream(chunks), take(100))).map(answer)).toEqual(records);
-    }));
+  test('streams to its answer key, however its bytes are cut', () =>
+    holds(
+      async ([{ records }, chunks]) => {
+        expect((await runAsync(parseKlogStream(chunks), onRecords(take(100)))).map(answer)).toEqual(records);
+      },
+      logs.chain((log) => fc.tuple(fc.constant(log), chunksOf(log.text))),
+    ));
 
   test('is covered by its entries and by its tokens', () =>
     holds(async ({ text }) => {
@@ -37,7 +55,7 @@ describe.each(['plain', 'json', 'cri', 'docker', 'journald', 'kubectl'])('a gene
 
 test('countBySeverity agrees with the answer key', () => {
   fc.assert(
-    fc.property(klogLog(), ({ text, records }) => {
+    fc.property(klogLog({ noisy: true }), ({ text, records }) => {
       const expected = { info: 0, warning: 0, error: 0, fatal: 0 };
       for (const { severity } of records) expected[severity]++;
       expect(run(parseKlog(text), countBySeverity())).toEqual(expected);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { klogRecord, klogText } from '../../src/fast-check/index.js';
+import { klogLog, klogRecord, klogText } from '../../src/fast-check/index.js';
 import { formatKlog, parseKlog, parseKlogStream } from '../../src/index.js';
 import { content, records } from '../helpers.js';
 import {
@@ -11,11 +11,15 @@ import {
   losesNothing,
   survivesFlushes,
   tokensCover,
+  viewportIsCovered,
 } from './laws.js';
 import { FRAGMENTS, mutatedText } from './mutations.js';
 
 const INPUTS = {
   'generated logs': klogText(),
+  'noisy and interleaved logs': fc
+    .oneof(klogLog({ maxRecords: 6, noisy: true }), klogLog({ maxRecords: 6, noisy: true, writers: 3 }))
+    .map(({ text }) => text),
   'damaged logs': klogText({ damaged: true }),
   'mutated logs': mutatedText,
   'mutated logs as bytes': mutatedText.map((text) => new TextEncoder().encode(text)),
@@ -40,6 +44,13 @@ describe.each(Object.entries(INPUTS))('on %s', (_, input) => {
   test('`where` keeps what a filter would', () => fc.assert(fc.property(input, options, filtersEarly)));
   test('flushing loses nothing', () => fc.assert(fc.property(input, chunkSizes, options, survivesFlushes)));
   test('tokens cover the input', () => fc.assert(fc.property(input, options, tokensCover)));
+  test('tokens cover a viewport', () =>
+    fc.assert(
+      fc.property(input, fc.nat(), fc.nat(300), options, (input, seed, length, options) => {
+        const start = seed % (input.length + 1);
+        viewportIsCovered(input, start, start + 1 + length, options);
+      }),
+    ));
 });
 
 test("a generated record's text parses to that record", () => {

@@ -1,0 +1,39 @@
+import * as fc from 'fast-check';
+import { describe } from '../support/arguments.js';
+
+// Every runtime has it, but only the DOM's and Node's types declare it.
+declare const TextEncoder: new () => { encode(text: string): Uint8Array };
+
+const MAX_CUTS = 100;
+const LF = 0x0a;
+
+/**
+ * The text's UTF-8 in pieces, cut anywhere, even inside a character. A failure shrinks to the cuts that cause it.
+ *
+ * @example
+ * ```ts
+ * fc.assert(
+ *   fc.property(chunksOf(text), (chunks) => {
+ *     const parser = createParser();
+ *     return [...chunks.flatMap(parser.push), ...parser.end()].length === parseKlog(text).length;
+ *   }),
+ * );
+ * ```
+ */
+export function chunksOf(text: string): fc.Arbitrary<Uint8Array[]> {
+  if (typeof text !== 'string') throw new TypeError(`chunksOf takes a string, but got ${describe(text)}.`);
+  const bytes = new TextEncoder().encode(text);
+  // Readers go wrong inside a character and beside a newline, which chance alone would seldom hit in a long text.
+  const awkward: number[] = [];
+  bytes.forEach((byte, at) => {
+    if ((byte & 0xc0) === 0x80 || byte === LF || bytes[at - 1] === LF) awkward.push(at);
+  });
+  const cut = fc.oneof(
+    fc.nat(bytes.length),
+    fc.nat(awkward.length).map((index) => awkward[index] ?? 0),
+  );
+  return fc.array(cut, { maxLength: Math.min(bytes.length, MAX_CUTS), size: 'max' }).map((cuts) => {
+    const bounds = [...new Set([0, ...cuts, bytes.length])].sort((a, b) => a - b);
+    return bounds.slice(1).map((end, index) => bytes.slice(bounds[index], end));
+  });
+}
