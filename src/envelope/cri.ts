@@ -14,6 +14,6 @@ export function readCri(line: string): Layer | null {
     content: { start: PREFIX.lastIndex, end: line.length },
     writer: isStderr ? 'cri stderr' : 'cri stdout',
     facts: { time: line.slice(0, timeEnd), stream: isStderr ? 'stderr' : 'stdout' },
-    isPartial: line[timeEnd + ' stderr '.length] === 'P',
+    continues: line[timeEnd + ' stderr '.length] === 'P' ? 'yes' : 'no',
   };
 }

@@ -1,26 +1,38 @@
 import type { Envelope } from '../model/envelope.js';
+import { utf8Length } from '../support/unicode.js';
 import { findClosingQuote } from '../syntax/go-string.js';
 import { readJsonLine, stringOrNull } from './json-line.js';
-import type { Layer } from './layer.js';
+import type { Continuation, Layer } from './layer.js';
 import type { AnyObject } from './row/members.js';
 
+/** Docker splits a line after 16 KiB, which may be inside a character. */
+const MIN_PART_BYTES = 16 * 1024 - 3;
 const OPENING = '{"log":"';
 /** What may follow the text. It saves parsing another collector's row twice. */
 const OWN_MEMBERS = /(?:, ?"(?:stream|time)": ?"[^"]*"){0,2}(?:\}|, ?"attrs":)/y;
 
-/** Docker's json-file driver: `{"log":"text\n","stream":"stderr","time":"..."}`. Text without a newline is partial. */
+/** Docker's json-file driver: `{"log":"text\n","stream":"stderr","time":"..."}`. */
 export function readDocker(line: string): Layer | null {
   if (!line.startsWith(OPENING)) return null;
   OWN_MEMBERS.lastIndex = findClosingQuote(line, OPENING.length - 1, line.length) + 1;
   const json = OWN_MEMBERS.test(line) ? readJsonLine(line, 'log') : null;
   if (json === null) return null;
   const { members, content } = json;
-  const isWhole = content.text.endsWith('\n');
+  const continues = continuationOfDockerRow(content.text);
+  if (continues !== 'no' && !isDockerRow(members)) return null;
   const stream = streamOf(members['stream']);
-  const facts = { time: stringOrNull(members['time']), stream };
-  return isWhole || isDockerRow(members)
-    ? { content, writer: `docker ${stream ?? ''}`, facts, isPartial: !isWhole }
-    : null;
+  return {
+    content,
+    writer: `docker ${stream ?? ''}`,
+    facts: { time: stringOrNull(members['time']), stream },
+    continues,
+  };
+}
+
+/** A shorter text than Docker would have split may have lost its newline to a web page, a shipper or `jq`. */
+export function continuationOfDockerRow(text: string): Continuation {
+  if (text.endsWith('\n')) return 'no';
+  return utf8Length(text) >= MIN_PART_BYTES ? 'yes' : 'perhaps';
 }
 
 /** Whether it has just Docker's own members. Other collectors take the newline off whole lines. */

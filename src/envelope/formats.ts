@@ -8,8 +8,7 @@ import { readK0s } from './k0s.js';
 import { readKubectl } from './kubectl.js';
 import type { EnvelopeFormat, Wrapping } from './layer.js';
 import { readLogcli } from './logcli.js';
-import { readJsonRow } from './row/json-row.js';
-import { readTaggedRow } from './row/tagged-row.js';
+import { readFluentBitRow, readJsonRow, readTaggedRow } from './row/json-row.js';
 import { readSyslog } from './syslog.js';
 import { readTimeColumn } from './time-column.js';
 import { readTimestamp } from './timestamp.js';
@@ -28,6 +27,7 @@ const FORMATS: readonly EnvelopeFormat[] = [
   { name: 'color', opening: /\p{Cc}/u, read: readColor, trust: 'guess' },
   { name: 'journald', opening: /[\p{L}\d]/u, read: readJournald, trust: 'sure' },
   { name: 'row', opening: /\d/, read: readTaggedRow, trust: 'if-klog' },
+  { name: 'row', opening: /\w/, read: readFluentBitRow, trust: 'if-klog' },
   { name: 'timestamp', opening: /\d/, read: readTimestamp, trust: 'guess' },
   { name: 'timestamp', opening: /\d/, read: readTimeColumn, trust: 'if-klog' },
 ];

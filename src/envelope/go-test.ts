@@ -10,5 +10,5 @@ export function readGoTest(line: string): Layer | null {
   if (json?.members['Action'] !== 'output') return null;
   const { members, content } = json;
   const writer = `go-test ${stringOrNull(members['Package']) ?? ''} ${stringOrNull(members['Test']) ?? ''}`;
-  return { content, writer, facts: {}, isPartial: !content.text.endsWith('\n') };
+  return { content, writer, facts: {}, continues: content.text.endsWith('\n') ? 'no' : 'yes' };
 }

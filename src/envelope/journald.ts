@@ -1,3 +1,4 @@
+import { syslogContent } from './escaped.js';
 import type { Layer } from './layer.js';
 import { leadingTime } from './rfc3339.js';
 import { readTime } from './row/time.js';
@@ -22,7 +23,7 @@ export function readJournald(line: string): Layer | null {
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
   const stamp = shortTime === undefined ? readTime(dateTime ?? epoch)?.stamp : undefined;
   return {
-    content: { start, end: line.length },
+    content: syslogContent(line, start),
     writer: `journald ${host ?? ''} ${program}${pid}`,
     facts: { time: epoch ? stamp : time, host, program },
     stamp,

@@ -23,9 +23,12 @@ export interface Layer {
   readonly facts: Facts;
   /** `facts.time` in RFC 3339, if it is written otherwise. It lacks the offset if the zone is unknown. */
   readonly stamp?: string | undefined;
-  /** Given by collectors that cut long lines: whether the writer's next line continues this one. */
-  readonly isPartial?: boolean | undefined;
+  /** Given by collectors that split long lines. */
+  readonly continues?: Continuation | undefined;
 }
+
+/** Whether the writer's next line is more of this one. If `'perhaps'`, it is unless it starts a record. */
+export type Continuation = 'yes' | 'no' | 'perhaps';
 
 /** A row of the table of envelopes. */
 export interface EnvelopeFormat {
@@ -50,4 +53,17 @@ export interface Wrapping {
 /** The text that a layer wraps, without a final line end. */
 export function wrappedText(line: string, { content }: Layer): string {
   return 'text' in content ? content.text.replace(/\r?\n$/, '') : line.slice(content.start, content.end);
+}
+
+const MAX_NAME_LENGTH = 256;
+
+/** Equal for the lines of one writer, whether a row or a caller has named it. */
+export function writerKey({ stream, namespace, pod, container, host, program, writer }: Facts, pid = ''): string {
+  return [stream, namespace, pod, container, host, program, writer, pid].map(shortened).join('\t');
+}
+
+/** A label may be of any length, and is repeated for each row. Names differ at their start or their end. */
+export function shortened(name: string | null | undefined): string {
+  if (!name || name.length <= MAX_NAME_LENGTH) return name ?? '';
+  return name.slice(0, MAX_NAME_LENGTH / 2) + name.slice(-MAX_NAME_LENGTH / 2);
 }

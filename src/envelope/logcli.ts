@@ -1,7 +1,7 @@
 import type { Layer } from './layer.js';
 import { MAX_FRONT_LENGTH } from './limits.js';
+import { toRowLine } from './row/log-line.js';
 import { findMembers } from './row/members.js';
-import { toLayer } from './row/to-layer.js';
 
 const LABEL = /([\w.]+)="((?:[^"\\]|\\.)*)"/g;
 const LABELS = /^\{(?:[\w.]+="(?:[^"\\]|\\.)*"(?:, )?)*\} +/;
@@ -11,5 +11,5 @@ export function readLogcli(line: string): Layer | null {
   const front = LABELS.exec(`${line.slice(0, MAX_FRONT_LENGTH)} `)?.[0];
   if (front === undefined) return null;
   const members = findMembers([...front.matchAll(LABEL)].map(([, key, value]) => ({ key, value })));
-  return toLayer(members, { start: Math.min(front.length, line.length), end: line.length });
+  return { ...toRowLine(members).layer, content: { start: Math.min(front.length, line.length), end: line.length } };
 }

@@ -1,3 +1,4 @@
+import { syslogContent } from './escaped.js';
 import type { Layer } from './layer.js';
 import { MAX_FRONT_LENGTH } from './limits.js';
 
@@ -10,7 +11,7 @@ export function readSyslog(line: string): Layer | null {
   if (match === null) return null;
   const [, time, host, program] = match.map((part) => (part === '-' ? null : part));
   return {
-    content: { start: match[0].length, end: line.length },
+    content: syslogContent(line, match[0].length),
     writer: `syslog ${match.slice(2).join(' ')}`,
     facts: { time, host, program },
   };

@@ -2,6 +2,7 @@ import { MAX_LAYERS } from '../envelope/find-klog.js';
 import { readEnvelope } from '../envelope/formats.js';
 import { wrappedText } from '../envelope/layer.js';
 import { withoutColors } from '../envelope/color.js';
+import { parseKlog } from '../input/text.js';
 import { MAX_IDLE_LINES } from '../model/limits.js';
 import { scanPayload } from '../syntax/fields/call.js';
 import { DISCARD } from '../syntax/fields/payload.js';
@@ -15,6 +16,7 @@ const JSON_RECORD_OR_PREAMBLE = /"ts":|Log file created at|-- (?:Logs begin|Jour
 export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 /** A reader sees through these to what follows. */
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
+const ANY_HEADER = 'I0101 00:00:00.000000       1 a:1] ';
 const IS_INDENTED = /^[ \t]/;
 
 /** Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts. */
@@ -24,7 +26,9 @@ export function holdsRecord(text: string, depth = 0): boolean {
   return text.split(/\r?\n|\r$/).some((written) => {
     const line = written.trimStart();
     const layer = readEnvelope(line)?.layer;
-    return layer !== undefined && (layer.isPartial === true || holdsRecord(wrappedText(line, layer), depth + 1));
+    return (
+      layer !== undefined && ((layer.continues ?? 'no') !== 'no' || holdsRecord(wrappedText(line, layer), depth + 1))
+    );
   });
 }
 
@@ -41,12 +45,10 @@ export function indentForgeries(message: string): string | null {
     scanPayload(first, 0, firstEnd, true, DISCARD) === null && scanPayload(first, 0, firstEnd, false, DISCARD) === null;
   // A reader may close a very long record early, and then indenting protects nothing.
   if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_IDLE_LINES) return null;
-  const indented = later.map((line) => (needsIndent(line) ? `\t${line}` : line));
-  // Straight after the first line, a sign counts at any indent.
-  const second = later.find((line) => line.trim() !== '') ?? '';
-  return findForeignSign(withoutColors(second).replace(/\r$/, '').trimStart()) === null
-    ? [first, ...indented].join('\n')
-    : null;
+  const indented = [first, ...later.map((line) => (needsIndent(line) ? `\t${line}` : line))].join('\n');
+  // After a message that looks finished, a sign counts at any indent.
+  const [, ...rest] = parseKlog(`${ANY_HEADER}${indented}\n`);
+  return rest.every(({ format }) => format === 'blank') ? indented : null;
 }
 
 function needsIndent(line: string): boolean {

@@ -1,3 +1,4 @@
+import { writerKey } from '../envelope/layer.js';
 import type { LogLine } from '../model/log-line.js';
 import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import type { GivenWrapping } from '../parse/shared/line.js';
@@ -20,9 +21,8 @@ export function toItem(line: string | LogLine): Item {
     program: nameOf(line.program),
     writer: nameOf(line.writer),
   };
-  const { stream, namespace, pod, container, host, program } = facts;
-  const writer = [pod, container, namespace, stream, host, program, facts.writer].join('\n');
-  return { text: line.text, wrapping: { format: LINE, layer: { writer, facts, isPartial: line.partial === true } } };
+  const continues = line.partial === true ? 'yes' : 'no';
+  return { text: line.text, wrapping: { format: LINE, layer: { writer: writerKey(facts), facts, continues } } };
 }
 
 function checkHasText(line: unknown): void {

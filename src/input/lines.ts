@@ -49,7 +49,7 @@ export function createLineParser(options?: ParseOptions): KlogLineParser {
 }
 
 /** As `parseKlogLines`, for lines whose envelopes have already been read. */
-export function parseLayeredLines(items: Iterable<Item>, settings: Settings): KlogEntry[] {
+export function parseItems(items: Iterable<Item>, settings: Settings): KlogEntry[] {
   return parseWhole((pipeline) => openFeeder(pipeline, settings, (item: Item) => item), items, settings);
 }
 

@@ -30,7 +30,11 @@ export interface KlogParser {
  * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
  */
 export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
-  return parseWhole(openChunkFeeder, [input], toSettings(options));
+  return parseText(input, toSettings(options));
+}
+
+export function parseText(input: Chunk, settings: Settings): KlogEntry[] {
+  return parseWhole(openChunkFeeder, [input], settings);
 }
 
 /**

@@ -49,6 +49,8 @@ export interface Settings extends TimeSettings {
   readonly where: ((header: RecordHeader) => boolean) | null;
   /** Whether drafts keep each of their lines, as tokens need, or only their text. */
   readonly keepsLines: boolean;
+  /** Whether the call is `parseKlogExport`, which no diagnostic should then advise. */
+  readonly isExport: boolean;
 }
 
 const DEFAULT_MAX_ENTRY_LENGTH = 2 ** 24;
@@ -95,6 +97,7 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
     maxEntryLength,
     where: where ?? null,
     keepsLines: false,
+    isExport: false,
   };
 }
 

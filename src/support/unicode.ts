@@ -2,8 +2,9 @@ export interface ByteDecoder {
   decode(bytes?: Uint8Array, options?: { stream: boolean }): string;
 }
 
-// Every runtime has it, but only the DOM's and Node's types declare it.
+// Every runtime has these, but only the DOM's and Node's types declare them.
 declare const TextDecoder: new (encoding: string, options: { ignoreBOM: boolean }) => ByteDecoder;
+declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 /** Keeps a byte order mark, and replaces invalid bytes with U+FFFD. */
 export function createByteDecoder(encoding: 'utf-8' | 'utf-16le' | 'utf-16be'): ByteDecoder {
@@ -15,4 +16,8 @@ let utf8: ByteDecoder | undefined;
 export function decodeUtf8(bytes: Uint8Array): string {
   utf8 ??= createByteDecoder('utf-8');
   return utf8.decode(bytes);
+}
+
+export function utf8Length(text: string): number {
+  return new TextEncoder().encode(text).length;
 }

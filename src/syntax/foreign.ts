@@ -39,13 +39,15 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
     LOGGER,
     /^\[?(?:\d{4}-\d\d-\d\d[ T]|[a-z]{3} [ \d]?\d )\d\d:\d\d:\d\d[.,\dZ]{0,11}[\]:]? {0,2}(?:[A-Z] \| |\[?(?:debug|info|warn|error|fatal|fail)\w{0,3}\b(?![-.]))/i,
   ],
-  // An access log in the common format.
-  [LOGGER, /^[\da-f.:]{3,45} - \S{1,100} \[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
+  // An access log: an address, and a few words further on the date of the common format.
+  [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
   [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: |runtime: goroutine stack exceeds )/],
   [TRACE, /^Trace\[\d{1,20}\]: /],
   // Section titles: tail and minikube, cluster-info dump, journalctl, go test.
   [FRAME, /^(?:\* )?==> .* <==\s?$|^={4} (?:START|END) logs |^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],
   [FRAME, /^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|FAIL|SKIP): )/],
+  // How k9s ends a container's log.
+  [FRAME, /^[Ss]tream closed:? (?:EOF )?for \S{1,400} \(/],
   // Prompts: `$ `, `user@host:dir$`, `[user@host dir]#`, `user@host dir %`, `host:dir #`, Windows, a container's, zsh's themes.
   [
     FRAME,
@@ -83,6 +85,10 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
     OUTPUT,
     /^[a-z][\w.-]{0,200}(?:\/\S{1,253}| "\S{1,253}") (?:[a-z]{1,20} )?(?:[a-z-]{1,20}ed|condition met)(?: back| out| from \S{1,63} namespace)?(?: \([a-z ]{1,30}\))?\s?$|^No resources found|^[A-Z][A-Z -]{1,30}(?: {2}|\t)[A-Z](?:[A-Z\s()%/-]|cores|bytes){1,400}$/,
   ],
+  // kubectl port-forward and proxy.
+  [OUTPUT, /^(?:Forwarding from \S{1,60} -> |Handling connection for |Starting to serve on \S{1,60}:)\d{1,5}\s?$/],
+  // CoreDNS's zones and version.
+  [OUTPUT, /^(?:[a-z]{3,5}:\/\/)?[\w.-]{0,253}\.:\d{1,5}(?: on \S{1,45})?\s?$|^CoreDNS-\d/],
   // go test's verdicts, and what a test logs.
   [OUTPUT, /^(?:PASS|FAIL)\s?$|^(?:ok|FAIL|\?)(?: *\t| {2,})\S|^(?:\S{1,200}_test|testing)\.go:\d+: |^coverage: \d/],
   // Progress for people, from minikube, kind and Ginkgo: an emoji, a check mark or a bullet.

@@ -11,9 +11,11 @@ export function findClosingQuote(text: string, start: number, end: number): numb
   return -1;
 }
 
-const STRING_OPENING = /[=:,[] ?"/g;
+const STRING_OPENING = /(?:[=:,[]|=>) ?"/g;
+/** As YAML and Python write them. An apostrophe has a letter before it. */
+const OPEN_SINGLE_QUOTE = /(?:[=:,[]|=>) ?b?'[^']*$/;
 
-/** Whether the text ends inside a quoted value, as in `msg="` or `"stderr": "`. */
+/** Whether the text ends inside a quoted value, as in `msg="`, `"log"=>"` or `stderr: '`. */
 export function endsInString(text: string): boolean {
   STRING_OPENING.lastIndex = 0;
   while (STRING_OPENING.test(text)) {
@@ -21,7 +23,7 @@ export function endsInString(text: string): boolean {
     if (close < 0) return true;
     STRING_OPENING.lastIndex = close + 1;
   }
-  return false;
+  return OPEN_SINGLE_QUOTE.test(text);
 }
 
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = {

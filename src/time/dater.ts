@@ -21,19 +21,20 @@ export class Dater {
   firstYear: YearEvidence | null = null;
   /** The writer of the latest date, from which one that has no evidence takes its first year. */
   private latest: WriterClock | null = null;
-  /** What a journal's preamble said of the records to come. */
-  private span: { readonly from: DateTime; readonly to: DateTime } | null = null;
   private stamp: Stamp | null = null;
 
   constructor(private readonly settings: TimeSettings) {}
 
-  /** Takes note of a date that the log states, unless the `year` option overrules it. */
+  /** Takes note of a date that the log states. Under the `year` option, only a record that agrees with it counts. */
   learnYear(writer: WriterClock, date: DateTime, from: YearEvidence['from']): void {
-    if (this.settings.year !== null) return;
+    if (this.settings.year === null) {
+      writer.yearFrom = from;
+      writer.firstYear ??= { date, from };
+      this.firstYear ??= writer.firstYear;
+    } else if (from !== 'record' || this.yearOf(writer, date) !== date.year) {
+      return;
+    }
     writer.neighbour = date;
-    writer.yearFrom = from;
-    writer.firstYear ??= { date, from };
-    this.firstYear ??= writer.firstYear;
     this.latest = writer;
   }
 
@@ -41,12 +42,13 @@ export class Dater {
   readText(writer: WriterClock, line: string): void {
     const createdAt = parseFilePreamble(line);
     if (createdAt !== null) this.learnYear(writer, createdAt, 'preamble');
-    this.span = parseJournalPreamble(line) ?? this.span;
+    writer.span = parseJournalPreamble(line) ?? writer.span;
   }
 
   /** Dates a JSON record, which states its instant. */
   dateInstant(writer: WriterClock, epochMs: number): DatedTimestamp {
     const time = utcDateTime(epochMs);
+    this.resume(writer);
     this.learnYear(writer, time, 'record');
     return dated(time, time.year, wallMs(time.year, time), 'record', 'record');
   }
@@ -60,8 +62,11 @@ export class Dater {
     found: Diagnosed,
   ): Timestamp {
     const stamp = stampText === null ? null : this.readStamp(stampText);
-    if (this.settings.after !== null && writer.neighbour === null) this.resume(writer, this.settings.after);
-    if (this.span !== null) this.learnFromSpan(writer, clock, this.span.from, this.span.to);
+    this.resume(writer);
+    for (let owner: WriterClock | null = writer; owner !== null; owner = owner.outer) {
+      if (owner.span !== null) this.learnFromSpan(writer, clock, owner.span.from, owner.span.to);
+      owner.span = null;
+    }
     if (ownYear !== null) this.learnYear(writer, { ...clock, year: ownYear }, 'record');
     else if (stamp !== null) this.learnYear(writer, stamp.shown, 'envelope');
     else if (traceStart !== null) this.learnYear(writer, traceStart, 'trace');
@@ -104,7 +109,9 @@ export class Dater {
   }
 
   /** The `after` option stands in for the record before a writer's first. */
-  private resume(writer: WriterClock, after: DatedTimestamp): void {
+  private resume(writer: WriterClock): void {
+    const { after } = this.settings;
+    if (after === null || writer.neighbour !== null) return;
     writer.previousEpochMs = after.epochMicros / 1000;
     if (this.latest !== null) return;
     writer.neighbour = after;
@@ -128,7 +135,6 @@ export class Dater {
 
   /** A span that holds the date in two years says nothing. It may be printed in another zone, hence the day to spare. */
   private learnFromSpan(writer: WriterClock, clock: WallClock, from: DateTime, to: DateTime): void {
-    this.span = null;
     const [fromMs, toMs] = [wallMs(from.year, from) - MS_PER_DAY, wallMs(to.year, to) + MS_PER_DAY];
     const nearStart = [-1, 0, 1, 2].map((years) => from.year + years);
     const [year, other] = nearStart.filter((each) => wallMs(each, clock) >= fromMs && wallMs(each, clock) <= toMs);

@@ -1,5 +1,6 @@
 import { dateTimeOf, isInRange, type DateTime } from '../model/timestamp.js';
-import { wallMs } from './calendar.js';
+import { MONTH_NAMES } from '../syntax/trace/head.js';
+import { A_LEAP_YEAR, wallMs } from './calendar.js';
 import { parseOffsetMs } from './zone.js';
 
 /** A collector's time, if it has a year. */
@@ -14,7 +15,8 @@ export interface Stamp {
 const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d):(\d\d)(?:[.,](\d+))?([Zz]|[-+][\d:]+)?$/;
 const STARTS_WITH_YEAR = /^\d{4}-/;
 const ENDS_WITH_ZONE = /(?:[Zz]|:\d\d[.,\d]{0,20}[-+][\d:]{2,5})$/;
-const DAY_AND_CLOCK = /^(\D{0,9}\d\d? )(\d\d:\d\d:\d\d(?:\.\d+)?)$/;
+const DAY_AND_CLOCK = / (\d\d?) (\d\d):(\d\d):(\d\d)/;
+const FRACTION = /:\d\d[.,](\d{1,15})/;
 const MINUTE_LENGTH = '2024-04-12T10:09'.length;
 
 /** Reads RFC 3339, which here may lack its zone. journald's `Apr 12 10:12:00` gives `null`. */
@@ -41,20 +43,29 @@ export function stampRank(text: string): number {
   return STARTS_WITH_YEAR.test(text) ? (ENDS_WITH_ZONE.test(text) ? 2 : 1) : 0;
 }
 
-/** Signed; `null` if they cannot be compared. Of two times without a year, one on another day is taken for a day later. */
-export function msBetweenStamps(from: string, to: string): number | null {
-  if (from === to) return 0;
-  const [, fromDay, fromClock] = DAY_AND_CLOCK.exec(from) ?? [];
-  const [, toDay, toClock] = DAY_AND_CLOCK.exec(to) ?? [];
-  const gapMs =
-    fromClock && toClock
-      ? stampMs(`2000-01-0${toDay === fromDay ? 1 : 2} ${toClock}`) - stampMs(`2000-01-01 ${fromClock}`)
-      : stampMs(to) - stampMs(from);
-  return Number.isNaN(gapMs) ? null : gapMs;
+/** A time to sort by. One number cannot hold nanoseconds since 1970. */
+export interface Instant {
+  readonly wholeMs: number;
+  readonly fractionMs: number;
 }
 
-function stampMs(text: string): number {
+export function msBetween(from: Instant, to: Instant): number {
+  return to.wholeMs - from.wholeMs + (to.fractionMs - from.fractionMs);
+}
+
+/** journald's time has no year, and a month that is not named in English is taken for January. */
+export function instantOfStamp(text: string): Instant | null {
+  const fractionMs = Number(`0.${FRACTION.exec(text)?.[1] ?? '0'}`) * 1000;
   const stamp = parseStamp(text);
-  if (stamp === null) return NaN;
-  return wallMs(stamp.shown.year, stamp.shown) + stamp.shown.microsecond / 1000 - (stamp.offsetMs ?? 0);
+  if (stamp !== null) return { wholeMs: wallMs(stamp.shown.year, stamp.shown) - (stamp.offsetMs ?? 0), fractionMs };
+  const [, day, hour = 0, minute = 0, second = 0] = DAY_AND_CLOCK.exec(text)?.map(Number) ?? [];
+  if (day === undefined) return null;
+  const month = MONTH_NAMES.indexOf(text.slice(0, 3)) + 1 || 1;
+  return { wholeMs: wallMs(A_LEAP_YEAR, { month, day, hour, minute, second, microsecond: 0 }), fractionMs };
+}
+
+/** Signed; 0 if either cannot be read. */
+export function msBetweenStamps(from: string, to: string): number {
+  const [earlier, later] = from === to ? [] : [from, to].map(instantOfStamp);
+  return earlier && later ? msBetween(earlier, later) : 0;
 }

@@ -11,6 +11,10 @@ export interface YearEvidence {
 
 /** What one writer's lines have shown of its year and zone. */
 export interface WriterClock {
+  /** The writer whose lines hold this one's. */
+  readonly outer: WriterClock | null;
+  /** What a journal's preamble said of the records to come from this writer, and from those inside it. */
+  span: { readonly from: DateTime; readonly to: DateTime } | null;
   /** Its latest date. */
   neighbour: DateTime | null;
   yearFrom: DatedTimestamp['yearFrom'];
@@ -28,8 +32,10 @@ const PROMPT_GAP_MS = 120_000;
 /** As much as rounding a gap to a quarter of an hour forgives. */
 const CLOCK_SKEW_MS = 450_000;
 
-export function createWriterClock(): WriterClock {
+export function createWriterClock(outer: WriterClock | null = null): WriterClock {
   return {
+    outer,
+    span: null,
     neighbour: null,
     yearFrom: 'option',
     offsetMs: null,

@@ -74,7 +74,7 @@ describe('a file as people save it', () => {
 
   test('gzip and misread UTF-16 get a diagnostic that says what to do', () => {
     expect(parseKlog(gzipSync(clean))[0].diagnostics).toEqual([
-      { code: 'compressed-input', message: expect.stringContaining('Decompress') },
+      { code: 'compressed-input', message: expect.stringContaining('Unpack') },
     ]);
     expect(codes(parseKlog(utf16.toString())[0])).toEqual(['wrong-encoding']);
   });

@@ -1,35 +1,56 @@
 import { findClosingQuote } from '../../syntax/go-string.js';
+import { scanJsonRecord } from '../../syntax/json/record.js';
 import { positionsInString } from '../escaped.js';
 import type { Layer } from '../layer.js';
-import { rebuildHeader } from './gke-header.js';
-import { findMembers, isJsonRecord, type AnyObject, type Members } from './members.js';
-import { toLayer } from './to-layer.js';
-
-/** How component-base starts a line. Knowing it saves parsing every record of a JSON log twice. */
-const JSON_RECORD_START = /^\{"ts":[\d.e+]+,"(?:caller|logger)":/;
+import { RFC_3339 } from '../rfc3339.js';
+import { toRowLine } from './log-line.js';
+import { findMembers, type AnyObject, type Members } from './members.js';
 
 /** `JSON.parse` takes a hundred bytes for each `{}`, so a line with more than this outside its strings is no row. */
 const MAX_MARKUP_LENGTH = 2 ** 20;
 
+// Behind the finer times of `--timestamps` and CI services, or with a colon, the word is a message's: `reply: {...}`.
+const TIME_AND_TAG = /* @__PURE__ */ new RegExp(`^(${RFC_3339})(?:\\t|(?<!\\d{7}Z) )(\\S{0,511}[^\\s:])[ \\t](?=\\{")`);
+const TAG_AND_TIME = /^(\S{1,512}): \[(\d{10}(?:\.\d{1,9})?), (?=\{")/;
+
+/** A time, a word and a JSON row: `aws logs tail` with its log stream, and Fluentd's `out_file` with its tag. */
+export function readTaggedRow(line: string): Layer | null {
+  const [front, time = '', logStream = ''] = TIME_AND_TAG.exec(line) ?? [];
+  return front === undefined ? null : readJsonRow(line, front.length, { time, logStream });
+}
+
+/** Fluent Bit's `file` output: `tag: [1712916001.120140000, {row}]`. */
+export function readFluentBitRow(line: string): Layer | null {
+  const [front, logStream = '', time = ''] = (line.endsWith('}]') && TAG_AND_TIME.exec(line)) || [];
+  return front === undefined ? null : readJsonRow(line.slice(0, -1), front.length, { time, logStream });
+}
+
 /** A collector's JSON object, from `start` to the end of the line. It inherits from `outer` what it does not say. */
 export function readJsonRow(line: string, start = 0, outer?: Members): Layer | null {
+  if (scanJsonRecord(line, start, line.length, null)?.isCertain === true) {
+    return outer ? { ...toRowLine(outer).layer, content: { start, end: line.length } } : null;
+  }
   const row = parseObject(line.slice(start));
-  if (row === null || isJsonRecord(row)) return null;
+  if (row === null) return null;
   const members = outer ? { ...outer, ...findMembers(row) } : findMembers(row);
-  const { text } = members;
-  // zap, logrus and slog write `level` and `msg`. Unless the line names a writer, it is theirs, even around klog.
-  const namesWriter = members.pod ?? members.host ?? members.stream ?? members.logStream;
-  if (text === undefined || ('level' in row && text === row['msg'] && !namesWriter)) return null;
-  const whole = rebuildHeader(members) + text;
+  const { text: ownText } = members;
+  if (ownText === undefined || isOtherLoggers(row, members)) return null;
+  const { text, layer } = toRowLine(members);
   const positions = (): number[] => {
-    const written = locate(text, line, start);
-    return new Array<number>(whole.length + 1 - written.length).fill(written[0] ?? 0).concat(written);
+    const written = locate(ownText, line, start);
+    return new Array<number>(text.length + 1 - written.length).fill(written[0] ?? 0).concat(written);
   };
-  return toLayer(members, { text: whole, positions });
+  const { writer, facts, stamp, continues } = layer;
+  return { content: { text, positions }, writer, facts, stamp, continues };
+}
+
+/** zap, logrus and slog write `level` and `msg`. Unless the object names a writer, it is theirs, even around klog. */
+export function isOtherLoggers(object: AnyObject, { text, pod, host, stream, logStream }: Members): boolean {
+  return 'level' in object && text === object['msg'] && !(pod ?? host ?? stream ?? logStream);
 }
 
 function parseObject(json: string): AnyObject | null {
-  if (!json.startsWith('{') || !json.trimEnd().endsWith('}') || JSON_RECORD_START.test(json)) return null;
+  if (!json.startsWith('{') || !json.trimEnd().endsWith('}')) return null;
   let markupLength = json.length;
   if (markupLength > MAX_MARKUP_LENGTH) for (const [start, end] of stringsIn(json, 0)) markupLength -= end - start;
   try {

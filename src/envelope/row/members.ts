@@ -1,12 +1,14 @@
 import { decodeUtf8 } from '../../support/unicode.js';
 import { scanHeader } from '../../syntax/header/header.js';
+import { COLLECTOR_MEMBERS, hasCollectorMembers, scanJsonRecord } from '../../syntax/json/record.js';
 import { findFits, type Fact, type Fit } from './names.js';
-import { looksLikeTime, readTime, type RowTime } from './time.js';
+import { looksLikeTime } from './time.js';
 
 /** What the members of a row say, by the table of names. */
-export type Members = { [Name in Exclude<Fact, 'time' | 'stream'>]?: string } & {
-  time?: RowTime | undefined;
+export type Members = { [Name in Exclude<Fact, 'stream'>]?: string } & {
   stream?: 'stdout' | 'stderr';
+  /** Whether the time's name says that it is in UTC. */
+  isUtc?: boolean;
 };
 
 export type AnyObject = Readonly<Record<string, unknown>>;
@@ -18,6 +20,8 @@ interface Path {
   readonly children: Map<string, Path>;
 }
 
+/** Under the same names stand a request's path, and the file of a call site. */
+const LOG_PATH = /^(?:\/|[A-Z]:\\)(?!.{0,4096}\.go\b).{0,4096}?log/i;
 const MAX_OBJECT_DEPTH = 4;
 /** Only a path's end is kept, or one long key would be read again for each member under it. */
 const MAX_PATH_LENGTH = 256;
@@ -41,13 +45,6 @@ function childOf(parent: Path | undefined, key: string): Path {
 
 export function isObject(value: unknown): value is AnyObject {
   return typeof value === 'object' && value !== null;
-}
-
-/** Whether it is a line of `--logging-format=json`, and not a row that happens to have `ts` and `msg`. */
-export function isJsonRecord(object: AnyObject): boolean {
-  const { ts, msg } = object;
-  if (typeof ts !== 'number' || typeof msg !== 'string' || 'level' in object) return false;
-  return 'caller' in object || 'v' in object || 'err' in object;
 }
 
 /** The name in a `{ field, value }` or `{ key, value }` pair. */
@@ -74,7 +71,8 @@ export function findMembers(row: unknown): Members {
   for (const candidate of best) {
     if (candidate === undefined) continue;
     const { fit, value } = candidate;
-    members[fit.fact] = fit.fact === 'time' ? readTime(value, fit.name.endsWith('utc')) : String(value);
+    members[fit.fact] = String(value);
+    if (fit.fact === 'time') members['isUtc'] = fit.name.endsWith('utc');
   }
   return members;
 }
@@ -93,26 +91,35 @@ function visit(member: unknown, path: Path, depth: number, best: (Candidate | un
       if (name === null) break;
       visit((item as AnyObject)['value'], childOf(path, name), depth + 1, best);
     }
-  } else if (isJsonRecord(value)) {
-    // The collector has parsed the line. Its members are the record's fields, and say nothing of the writer.
-    visit(toJson(value), childOf(path, 'msg'), depth + 1, best);
   } else if (!ArrayBuffer.isView(value)) {
-    for (const key in value) visit(value[key], childOf(path, key), depth + 1, best);
+    const object = withRecordAsText(value) ?? value;
+    for (const key in object) visit(object[key], childOf(path, key), depth + 1, best);
   }
 }
 
-/** A collector that parses klog keeps the line beside its parts, so of two texts, the only one with a header wins. */
+/**
+ * A collector may have parsed a line of klog's JSON format. Its members are then the record's fields, and say nothing
+ * of the writer, so they become text again. `null` for any other object.
+ */
+function withRecordAsText(object: AnyObject): AnyObject | null {
+  if (typeof object['ts'] !== 'number' || typeof object['msg'] !== 'string') return null;
+  const added = hasCollectorMembers(object) ? COLLECTOR_MEMBERS : [];
+  const pick = (isAdded: boolean): AnyObject =>
+    Object.fromEntries(Object.entries(object).filter(([key]) => added.includes(key) === isAdded));
+  const msg = toJson(pick(false)) ?? '';
+  return scanJsonRecord(msg, 0, msg.length, null)?.isCertain === true ? { ...pick(true), msg } : null;
+}
+
 function beats(fit: Fit, value: unknown, rival: Candidate | undefined): boolean {
   if (rival === undefined) return true;
-  const lead =
-    fit.fact === 'text' && typeof value === 'string'
-      ? Number(hasHeader(value)) - Number(hasHeader(String(rival.value)))
-      : 0;
+  const lead = fit.fact === 'text' ? textScore(fit, value) - textScore(rival.fit, rival.value) : 0;
   return lead === 0 ? fit.rank < rival.fit.rank : lead > 0;
 }
 
-function hasHeader(text: string): boolean {
-  return scanHeader(text, 0, text.length) !== null;
+/** A collector that parses klog keeps the line beside its parts, and a table has empty cells beside the filled one. */
+function textScore({ isPodLabel }: Fit, text: unknown): number {
+  if (typeof text !== 'string' || text === '') return 0;
+  return scanHeader(text, 0, text.length) !== null ? 2 : isPodLabel ? 0 : 1;
 }
 
 /** What an object stands for if it only wraps a string or a time. */
@@ -120,6 +127,10 @@ function toScalar(object: AnyObject, { fits }: Path): unknown {
   const fit = fits[0];
   if (fit === undefined) return undefined;
   if (object instanceof Date) return object.toJSON();
+  // stern and some collectors parse another logger's line, whose `msg` alone would pass for more of a record.
+  if (fit.fact === 'text' && 'level' in object && 'msg' in object && ('ts' in object || 'time' in object)) {
+    return toJson(object);
+  }
   if (!Array.isArray(object) && !(object instanceof Uint8Array)) return object['stringValue'];
   const items = object as unknown[];
   if (items.length === 1 && typeof items[0] === 'string') return items[0];
@@ -135,6 +146,7 @@ function counts(value: unknown, { fact }: Fit): value is Candidate['value'] {
   if (fact === 'text') return typeof value === 'string';
   if (fact === 'time') return looksLikeTime(value);
   if (fact === 'stream') return value === 'stdout' || value === 'stderr';
+  if (fact === 'path') return typeof value === 'string' && LOG_PATH.test(value);
   if (fact === 'partial') return value === 'P';
   return typeof value === 'string' ? value !== '' : typeof value === 'number';
 }
@@ -142,7 +154,7 @@ function counts(value: unknown, { fact }: Fit): value is Candidate['value'] {
 /** `undefined` for a value that is cyclic, or too deep for the engine. */
 export function toJson(value: unknown): string | undefined {
   try {
-    return JSON.stringify(value);
+    return JSON.stringify(value, (_, member: unknown) => (typeof member === 'bigint' ? String(member) : member));
   } catch {
     return undefined;
   }

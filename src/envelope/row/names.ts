@@ -13,6 +13,10 @@ const NAMES = {
   stream: 'stream iostream logsource logentrysource stream_s',
   partial: 'logtag p',
   logStream: 'logstreamname logstream',
+  // These tell writers apart where no pod is named.
+  instance: 'instance',
+  containerId: 'containerid dockerid',
+  path: 'filepath filename file path source',
   // Any other `pid` may be part of what was logged.
   journalPid: '_PID',
   offset: 'logoffset',
@@ -32,7 +36,12 @@ export interface Fit {
   readonly slot: number;
   readonly name: string;
   readonly rank: number;
+  /** `kubernetes` knows the writer best, but a text or a time in there is a pod's label or annotation. */
+  readonly isPodLabel: boolean;
 }
+
+/** These are too particular to end another word, so they fit `k8s_pod_name` too. */
+const SUFFIX = /(?:podname|podnamespace|namespacename|containername|nodename)$/;
 
 /** Longer paths tie. */
 const MAX_RANKED_PARTS = 99;
@@ -44,14 +53,16 @@ export function findFits(path: string): Fit[] {
     .replace(/[^a-z\d.]/g, '')
     .split('.');
   const endings = [parts.at(-1), parts.slice(-2).join(''), path.slice(path.lastIndexOf('.') + 1)];
-  const depth = Math.min(parts.length, MAX_RANKED_PARTS);
+  const suffix = SUFFIX.exec(parts.at(-1) ?? '')?.[0];
+  const isInKubernetes = parts.includes('kubernetes');
   return Object.entries(NAMES).flatMap(([fact, list], slot) => {
     const names = list.split(' ');
-    const name = names.find((candidate) => endings.includes(candidate));
+    const name = names.find((candidate) => candidate === suffix || endings.includes(candidate));
     if (name === undefined) return [];
-    // `kubernetes` knows the writer best, but a text or a time in there is a pod's label or annotation.
-    const detour = parts.includes('kubernetes') ? (fact === 'text' || fact === 'time' ? 1e4 : 0) : 100;
-    return { fact: fact as Fact, slot, name, rank: names.indexOf(name) * 200 + detour + depth };
+    const isPodLabel = isInKubernetes && (fact === 'text' || fact === 'time');
+    const depth = endings.includes(name) ? Math.min(parts.length, MAX_RANKED_PARTS) : MAX_RANKED_PARTS;
+    const rank = names.indexOf(name) * 200 + (isPodLabel ? 1e4 : isInKubernetes ? 0 : 100) + depth;
+    return { fact: fact as Fact, slot, name, rank, isPodLabel };
   });
 }
 

@@ -1,4 +1,6 @@
 import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
+import { findHeader, scanHeader } from '../../syntax/header/header.js';
+import { MONTH_NAMES } from '../../syntax/trace/head.js';
 import { ANY_RFC_3339 } from '../rfc3339.js';
 
 /** A collector's time. */
@@ -15,11 +17,12 @@ const TEXT_TIME = /* @__PURE__ */ new RegExp(
   `^(${ANY_RFC_3339})(?: ?([-+]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,5})?| (UTC|GMT))?$`,
 );
 const EPOCH = /^([1-9]\d{8,19})(?:\.(\d{1,20}))?$/;
-/** The Azure portal's `3/7/2024, 9:59:58.120 PM`. */
-const US_TIME = /^(\d\d?)\/(\d\d?)\/(\d{4}),? (\d\d?)(:\d\d:\d\d(?:\.\d{1,9})?)\s([AP])M$/;
+/** A time for people: `3/7/2024, 9:59:58.120 PM` from the Azure portal, `07.03.2024 21:59`, Kibana's `Mar 7, 2024 @ 21:59:58`. */
+const LOCAL_TIME =
+  /^(?:(\d\d?)[/.](\d\d?)[/.]|([A-Z][a-z]{2}) (\d\d?), )(\d{4})(?:,| @)? (\d\d?)(:\d\d)(:\d\d(?:[.,]\d{1,9})?)?(?:\s([AP]M|[ap]m))?$/;
 
 const MIN_EPOCH_SECONDS = 1e8;
-const TIME_START = /^(?:[1-9]\d{8}|\d{4}-\d\d-\d\d[T ]\d|\d.{9,30}\s[AP]M$)/;
+const TIME_START = /^(?:[1-9]\d{8}|\d{4}-\d\d-\d\d[T ]\d|(?:\d\d?[/.]\d\d?[/.]|[A-Z][a-z]{2} \d\d?, )\d{4},? )/;
 
 /** A quick test, which lets a row's worse times go unread. OpenTelemetry writes 0 for a time that it lacks. */
 export function looksLikeTime(value: unknown): boolean {
@@ -29,19 +32,34 @@ export function looksLikeTime(value: unknown): boolean {
 }
 
 /** Reads a time in any form that collectors write. `isUtc` says that a time without a zone is in UTC. */
-export function readTime(value: string | number | bigint | undefined, isUtc = false): RowTime | undefined {
-  const written = String(value);
+export function readTime(written = '', isUtc = false, isDayFirst?: boolean): RowTime | undefined {
   if (!isUtc && PLAIN_TIME.test(written)) return { time: written, stamp: written };
-  const [, dateTime = fromUsTime(written), offset = '', name] = TEXT_TIME.exec(written) ?? [];
+  const [, dateTime = fromLocalTime(written, isDayFirst), offset = '', name] = TEXT_TIME.exec(written) ?? [];
   if (dateTime === undefined) return fromEpoch(written);
   const isZoneNamed = name !== undefined || (isUtc && offset === '' && !/[-+Z]/.test(dateTime.slice(10)));
   return { time: written, stamp: dateTime + (isZoneNamed ? 'Z' : offset) };
 }
 
-function fromUsTime(written: string): string | undefined {
-  const [, month = '', day = '', year, hour, rest = '', half] = US_TIME.exec(written) ?? [];
-  const pad = (part: string | number): string => String(part).padStart(2, '0');
-  return year && `${year}-${pad(month)}-${pad(day)}T${pad((Number(hour) % 12) + (half === 'P' ? 12 : 0))}${rest}`;
+/** Whether a row's date has the day before the month, if a number over 12 or the row's header tells. */
+export function showsDayFirst({ time = '', text = '' }: { time?: string; text?: string }): boolean | undefined {
+  const [, first = NaN, second = NaN] = LOCAL_TIME.exec(time)?.map(Number) ?? [];
+  if (Number.isNaN(first) || first === second) return undefined;
+  if (first > 12 || second > 12) return first > 12;
+  const header = scanHeader(text, Math.max(0, findHeader(text)), text.length);
+  if (header?.day === first && header.month === second) return true;
+  return header?.month === first && header.day === second ? false : undefined;
+}
+
+function fromLocalTime(written: string, isDayFirst: boolean | undefined): string | undefined {
+  const [, first, second, monthName, dayOfName, year, hour, minute = '', rest = ':00', half] =
+    LOCAL_TIME.exec(written) ?? [];
+  if (year === undefined) return undefined;
+  // Those who put the month first also write AM and PM, in capitals.
+  const [month, day] = (isDayFirst ?? !half?.endsWith('M')) ? [second, first] : [first, second];
+  const pad = (part: string | number | undefined): string => String(part).padStart(2, '0');
+  const hours = half === undefined ? hour : (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0);
+  const date = `${year}-${pad(month ?? MONTH_NAMES.indexOf(monthName ?? '') + 1)}-${pad(day ?? dayOfName)}`;
+  return `${date}T${pad(hours)}${minute}${rest}`;
 }
 
 /** Rows come in time order, and `toISOString` costs as much as the rest of a row. */

@@ -1,32 +1,41 @@
-import { isObject, toJson } from '../../envelope/row/members.js';
+import { findKlog } from '../../envelope/find-klog.js';
+import { findForm, JSON_START, quotesKlog } from '../../envelope/form.js';
+import { readEnvelope } from '../../envelope/formats.js';
+import { isOtherLoggers } from '../../envelope/row/json-row.js';
+import { findMembers, isObject, toJson } from '../../envelope/row/members.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import type { KlogEntry } from '../../model/entry.js';
 import { Decoder, type Chunk } from '../../parse/decode/decoder.js';
-import { toSettings, type ParseOptions, type Settings } from '../../parse/options.js';
+import { toSettings, type ParseOptions } from '../../parse/options.js';
+import type { Item } from '../../parse/split/item-splitter.js';
 import { describe, hasMethod } from '../../support/arguments.js';
-import { parseKlogLines } from '../lines.js';
-import { readDocument } from './document.js';
-import { orderLines } from './line-order.js';
-import { parseLog } from './parse-log.js';
-import { parseRows } from './parse-rows.js';
-import { findRows } from './find-rows.js';
-import { orderRows } from './row-order.js';
-import type { Row } from './row.js';
+import { findHeader } from '../../syntax/header/header.js';
+import { parseItems } from '../lines.js';
+import { parseText } from '../text.js';
+import { findRows, isKlog } from './find-rows.js';
+import { readValues, type Piece } from './json-values.js';
+import { linesOldestFirst, rowsOldestFirst } from './order.js';
 
-const SHOWN_LENGTH = 200;
-
-const NO_LOG_TEXT = {
+const NO_LOG_TEXT: Diagnostic = {
   code: 'no-log-text',
   message:
     'No row has text under a known name, such as message or log. Add that column to the query, ' +
     'or map each row to a LogLine for parseKlogLines.',
 };
+const BROKEN_JSON: Diagnostic = {
+  code: 'unterminated-value',
+  message: 'This JSON is cut off or damaged, so its rows were not read. Export it again.',
+};
+/** A query that found nothing: no value at all, or an empty list where stores put their rows. */
+const EMPTY_REPLY =
+  /^(?:\[\]|\{\})$|^\{.*?(?:events|results?|hits|rows|records|entries|logs|lines|messages|streams|values|data)":\[\]/i;
 
 /**
  * Parses what a log store's query returned, in whichever order: its text (lines, a JSON document, or one on each
  * line), a document's value, or its rows from an SDK or a CSV reader. Entries come oldest first. Positions count the
  * lines in that order, and for a document or rows `raw` is the log text, with a rebuilt header if the store took it
  * apart. A plain log gives what {@link parseKlog} gives. CSV text gets `export-file`; a value with no log text in any
- * row, one text entry with `no-log-text`.
+ * row, one text entry with `no-log-text`; a reply with no rows, no entries.
  *
  * @example
  * ```ts
@@ -42,28 +51,64 @@ const NO_LOG_TEXT = {
  * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
  */
 export function parseKlogExport(exported: Chunk | object, options?: ParseOptions): KlogEntry[] {
-  const settings = toSettings(options);
-  if (typeof exported === 'string' || ArrayBuffer.isView(exported)) {
-    const decoder = new Decoder();
-    const text = decoder.decode(exported as Chunk) + decoder.end();
-    const rows = readDocument(text);
-    return rows === null ? parseLog(text, options) : parseFound(rows, text, settings);
+  const settings = { ...toSettings(options), isExport: true };
+  if (typeof exported !== 'string' && !ArrayBuffer.isView(exported)) {
+    checkIsValue(exported);
+    const value = hasMethod(exported, Symbol.iterator) ? [...(exported as Iterable<unknown>)] : exported;
+    return parseItems(readRows([value]), settings);
   }
-  checkIsValue(exported);
-  if (!hasMethod(exported, Symbol.iterator)) return parseFound(findRows([exported]), exported, settings);
-  const values = [...(exported as Iterable<unknown>)];
-  if (values.every((value) => typeof value === 'string')) return parseKlogLines(orderLines(values) ?? values, options);
-  return parseFound(findRows([values]), values[0], settings);
+  const decoder = new Decoder();
+  const text = decoder.decode(exported as Chunk) + decoder.end();
+  const { form, start } = findForm(text);
+  const items = form === 'document' || form === 'json-lines' ? readJson(text, start, form) : null;
+  if (items !== null) return parseItems(items, settings);
+  return parseText(form === 'csv' ? text : linesOldestFirst(text), settings);
 }
 
-/** `sample` is shown if no row has text. */
-function parseFound(rows: readonly Row[], sample: unknown, settings: Settings): KlogEntry[] {
-  if (rows.some(({ members, isTextless, diagnostic }) => !isTextless && (members ?? diagnostic))) {
-    return parseRows(orderRows(rows), settings);
-  }
-  const json = typeof sample === 'string' ? sample : (toJson(sample) ?? '');
-  const text = json.slice(0, SHOWN_LENGTH).replace(/\s+/g, ' ').trim();
-  return parseRows([{ text, members: null, diagnostic: NO_LOG_TEXT }], settings);
+/** The rows of the values, oldest first. If none has text, the values are kept as one line. */
+function readRows(values: readonly unknown[]): Item[] {
+  const rows = findRows(values);
+  if (rows.some(({ hasText }) => hasText)) return rowsOldestFirst(rows);
+  const kept = values
+    .map((value) => toJson(value) ?? '')
+    .filter((json) => findHeader(json) >= 0 || !EMPTY_REPLY.test(json));
+  return kept.length === 0 ? [] : [{ text: kept.join(' '), wrapping: null, diagnostic: NO_LOG_TEXT }];
+}
+
+/** The text around the JSON, then its rows; `null` if the text is a log, which may have JSON among its lines. */
+function readJson(text: string, start: number, form: 'document' | 'json-lines'): Item[] | null {
+  const pieces = [...readValues(text.slice(0, start)), ...readValues(text.slice(start).trimStart())];
+  if (form === 'json-lines' && pieces.some(isLogLine)) return null;
+  const rows = readRows(pieces.flatMap(({ value }) => (value === undefined ? [] : [value])));
+  const isLog = !rows.some((row) => isKlog(row.text)) && pieces.some(form === 'document' ? isLogLine : isOwnLine);
+  return isLog ? null : [...toNotes(pieces), ...rows];
+}
+
+/** Whether it is a line of klog, of klog's own JSON, of Docker's file or of `go test`: klog, and no row. */
+function isLogLine({ text, value }: Piece): boolean {
+  if (value === undefined) return findKlog(text) !== null || (findHeader(text) >= 0 && !isInJson(text));
+  if (text.includes('\n') || !isObject(value) || !('log' in value || 'Output' in value || 'ts' in value)) return false;
+  const wrapping = readEnvelope(text);
+  return wrapping === null ? isKlog(text) : wrapping.format.trust === 'sure' && wrapping.layer.continues === 'no';
+}
+
+function isInJson(line: string): boolean {
+  return line.trimStart().startsWith('"') || quotesKlog(line);
+}
+
+/** Whether it is a line that some program logged itself, and no store's row. */
+function isOwnLine({ text, value }: Piece): boolean {
+  return isObject(value) ? isOtherLoggers(value, findMembers(value)) : !JSON_START.test(text);
+}
+
+/** The text around the values. The first line of each stretch that began as JSON says that it is broken. */
+function toNotes(pieces: readonly Piece[]): Item[] {
+  let isReported = false;
+  return pieces.flatMap(({ text, value }) => {
+    const isBroken = value === undefined && !isReported && JSON_START.test(text);
+    isReported = value === undefined && (isReported || isBroken);
+    return value === undefined ? { text, wrapping: null, diagnostic: isBroken ? BROKEN_JSON : undefined } : [];
+  });
 }
 
 function checkIsValue(exported: unknown): void {

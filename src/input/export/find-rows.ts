@@ -1,22 +1,41 @@
+import { isDockerRow } from '../../envelope/docker.js';
+import { findKlog } from '../../envelope/find-klog.js';
+import type { Wrapping } from '../../envelope/layer.js';
+import { toRowLine } from '../../envelope/row/log-line.js';
 import { findMembers, isObject, nameOfPair, toJson, type AnyObject, type Members } from '../../envelope/row/members.js';
-import { looksLikeTime } from '../../envelope/row/time.js';
+import { isTextName } from '../../envelope/row/names.js';
+import { readTime, showsDayFirst } from '../../envelope/row/time.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import type { Item } from '../../parse/split/item-splitter.js';
+import { firstLine } from '../../support/first-line.js';
 import { findHeader } from '../../syntax/header/header.js';
-import { isKlog, toRow, type Row } from './row.js';
-import { asColumns, findColumns, withColumns } from './tables.js';
 
+/** One line of an export, or several that were stored as one. */
+export interface Row extends Item {
+  /** If not, `text` is the row's JSON. */
+  readonly hasText: boolean;
+  readonly isDocker: boolean;
+  /** Where its collector read it in the log file; `NaN` if it does not say. */
+  readonly fileOffset: number;
+}
+
+/** A row as it is found. */
+interface Found {
+  readonly members: Members;
+  readonly value: unknown;
+}
+
+const ROW: Wrapping['format'] = { name: 'row', trust: 'sure' };
 const MAX_DEPTH = 64;
-const INHERITED = ['namespace', 'pod', 'container', 'host', 'program', 'stream', 'logStream', 'journalPid'];
+const INHERITED = 'namespace pod container host program stream logStream instance containerId path journalPid'.split(
+  ' ',
+);
 
-const TOO_DEEP: Row = {
-  text: '',
-  members: null,
-  diagnostic: {
-    code: 'nesting-too-deep',
-    message: `The export nests more than ${MAX_DEPTH} deep, or holds itself, and that part was not read. Pass just its rows.`,
-  },
+const TOO_DEEP: Diagnostic = {
+  code: 'nesting-too-deep',
+  message: `The export nests more than ${MAX_DEPTH} deep, or holds itself, and that part was not read. Pass just its rows.`,
 };
-
-const LOST_TEXT = {
+const LOST_TEXT: Diagnostic = {
   code: 'no-log-text',
   message:
     'This row has no text under a known name. If journalctl wrote it, add --all; else map it to a LogLine for parseKlogLines.',
@@ -25,7 +44,43 @@ const LOST_TEXT = {
 /** The rows of an export's values, as they are written. Each value is a row, or a document that holds rows. */
 export function findRows(values: readonly unknown[]): Row[] {
   const [only] = values;
-  return new RowFinder().find(values.length === 1 && isObject(only) ? [withListedRows(only)] : values);
+  const finder = new RowFinder();
+  const top = values.length === 1 && isObject(only) ? withListedRows(only) : null;
+  const isLines = Array.isArray(top) && top.every((item) => typeof item === 'string');
+  finder.addList(isLines ? top : top === null ? values : [top], {}, isLines);
+  const { found } = finder;
+  // Two things that one row may not show, the others do. If no row of Docker's has a newline, a shipper took them off.
+  const isDayFirst = found.map(({ members }) => showsDayFirst(members)).find((shown) => shown !== undefined);
+  const keepsNewlines = found.some(({ members }) => members.text?.endsWith('\n'));
+  const rows = found.flatMap((row) => toRow(row, isDayFirst, keepsNewlines) ?? []);
+  const tooDeep = { text: '', wrapping: null, diagnostic: TOO_DEEP, hasText: true, isDocker: false, fileOffset: NaN };
+  return finder.isTooDeep ? [...rows, tooDeep] : rows;
+}
+
+/** Whether the text's first line is klog. */
+export function isKlog(text: string): boolean {
+  return findKlog(firstLine(text).trimEnd()) !== null;
+}
+
+function toRow({ members, value }: Found, isDayFirst: boolean | undefined, keepsNewlines: boolean): Row | null {
+  const isDocker = isObject(value) && isDockerRow(value);
+  const fileOffset = Number(members.offset);
+  const { text, layer } = toRowLine(members, isDocker, isDayFirst);
+  if (members.text !== undefined) {
+    const isBareLine = typeof value === 'string' && Object.keys(members).length === 1;
+    const isWhole = layer.continues === 'perhaps' && !keepsNewlines;
+    const wrapping = isBareLine
+      ? null
+      : { format: ROW, layer: isWhole ? { ...layer, continues: 'no' as const } : layer };
+    return { text, wrapping, hasText: true, isDocker, fileOffset };
+  }
+  // What is too deep to write is also too deep to read, which has been noted.
+  const json = toJson(value);
+  if (json === undefined) return null;
+  const diagnostic = findHeader(json) >= 0 || json.includes('"MESSAGE":null') ? LOST_TEXT : undefined;
+  // It continues no record, so it gets a writer that has none.
+  const wrapping = { format: ROW, layer: { ...layer, writer: 'row without text', continues: 'no' as const } };
+  return { text: json, wrapping, diagnostic, hasText: false, isDocker, fileOffset };
 }
 
 /** A document may keep its rows under their ids. Read as one row, it would lose all the others. */
@@ -41,41 +96,38 @@ function withListedRows(document: AnyObject): unknown {
 }
 
 class RowFinder {
-  private readonly rows: Row[] = [];
+  readonly found: Found[] = [];
   private readonly ancestors = new Set<object>();
   /** Once a value has proved too deep, nothing is entered twice: a web of cycles has too many paths. */
   private entered: Set<object> | null = null;
 
-  find(values: readonly unknown[]): Row[] {
-    this.addList(values, {});
-    return this.entered === null ? this.rows : [...this.rows, TOO_DEEP];
+  get isTooDeep(): boolean {
+    return this.entered !== null;
   }
 
-  private addList(items: readonly unknown[], writer: Members): void {
+  /** Strings are lines if the caller says so, or if they stand among rows or klog. */
+  addList(items: readonly unknown[], writer: Members, isLines = false): void {
     const header = asColumns(items[0]);
     const list = header && items.length > 1 ? items.slice(1).map((cells) => withColumns(cells, header)) : items;
     const members = list.map((item) => readItem(item));
     const hasRows = members.some(({ text }) => text !== undefined);
-    const hasLines = list.some((item) => typeof item === 'string' && isKlog(item));
-    list.forEach((item, index) => {
-      if (isObject(item)) this.addItem(item, { ...writer, ...members[index] }, hasRows);
-      else if (typeof item === 'string' && (hasLines || hasRows)) this.rows.push({ text: item, members: writer });
+    const hasLines = isLines || hasRows || list.some((item) => typeof item === 'string' && isKlog(item));
+    list.forEach((value, index) => {
+      if (isObject(value)) this.addItem(value, { ...writer, ...members[index] }, hasRows);
+      else if (typeof value === 'string' && hasLines) this.found.push({ members: { ...writer, text: value }, value });
     });
   }
 
-  private addItem(item: AnyObject, members: Members, isAmongRows: boolean): void {
-    const { rows } = this;
-    const start = rows.length;
-    const row = toRow(members, item);
-    const mayHoldRows = row === null ? !isBareCells(item) : !isKlog(row.text);
-    if (mayHoldRows) this.enter(item, writerOf(members));
-    if (row !== null) {
-      // A reply may have a `message` of its own beside its rows.
-      if (!rows.slice(start).some(({ text }) => isKlog(text))) rows.splice(start, Infinity, row);
-    } else if (rows.length === start && (isAmongRows || members.time !== undefined)) {
-      // What is too deep to write is also too deep to read, which has been noted.
-      const text = toJson(item) ?? (this.entered === null ? '{}' : null);
-      if (text !== null) rows.push(withoutText(text, members));
+  private addItem(value: AnyObject, members: Members, isAmongRows: boolean): void {
+    const { found } = this;
+    const start = found.length;
+    const { text } = members;
+    if (text === undefined ? !isBareCells(value) : !isKlog(text)) this.enter(value, writerOf(members));
+    if (text === undefined) {
+      if (found.length === start && (isAmongRows || members.time !== undefined)) found.push({ members, value });
+    } else if (!found.slice(start).some((inner) => isKlog(inner.members.text ?? ''))) {
+      // Otherwise it is a reply that has a `message` of its own beside its rows.
+      found.splice(start, Infinity, { members, value });
     }
   }
 
@@ -111,13 +163,17 @@ class RowFinder {
 function readItem(item: unknown): Members {
   if (!Array.isArray(item) || nameOfPair(item[0]) !== null) return findMembers(item);
   const [written, text, labels = {}] = item as unknown[];
-  const { time } = findMembers({ time: written });
-  return time && typeof text === 'string' && isObject(labels) ? { ...findMembers(labels), time, text } : {};
+  const isRow = isTime(written) && typeof text === 'string' && isObject(labels);
+  return isRow ? { ...findMembers(labels), ...findMembers({ time: written }), text } : {};
 }
 
 /** Whether it is a table's row whose columns have no names. Its cells are not the lines of a log. */
 function isBareCells(item: unknown): boolean {
-  return Array.isArray(item) && !item.some(isObject) && item.some(looksLikeTime);
+  return Array.isArray(item) && !item.some(isObject) && item.some(isTime);
+}
+
+function isTime(cell: unknown): boolean {
+  return readTime(findMembers({ time: cell }).time) !== undefined;
 }
 
 /** What the rows inside an object inherit from it. */
@@ -126,7 +182,21 @@ function writerOf(members: Members): Members {
   return Object.fromEntries(Object.entries(members).filter(isInherited));
 }
 
-function withoutText(text: string, members: Members): Row {
-  const hasLostText = findHeader(text) >= 0 || text.includes('"MESSAGE":null');
-  return { text, members, isTextless: true, diagnostic: hasLostText ? LOST_TEXT : undefined };
+/** The names that a reply gives its table's columns, as strings or as objects with a `name`. */
+function findColumns(reply: AnyObject): string[] | null {
+  const columns = reply['columns'] ?? reply['fields'] ?? reply['schema'];
+  if (!Array.isArray(columns)) return null;
+  return asColumns(columns.map((item: unknown) => (isObject(item) ? item['name'] : item)));
+}
+
+/** The list as column names, if one of them names the text. */
+function asColumns(list: unknown): string[] | null {
+  const isNames = Array.isArray(list) && list.every((name) => typeof name === 'string');
+  return isNames && list.some(isTextName) ? list : null;
+}
+
+/** A table's row of cells as an object. Anything else stays as it is. */
+function withColumns(cells: unknown, columns: readonly string[]): unknown {
+  if (!Array.isArray(cells)) return cells;
+  return Object.fromEntries(cells.map((cell: unknown, index) => [columns[index] ?? index, cell]));
 }

@@ -22,8 +22,8 @@ export async function openCuttable(
   runUpBytes: number,
 ): Promise<CuttableLog | null> {
   checkRandomAccess(log);
-  const { multiline, collapsed, maxEntryLength } = options;
-  const framing = { multiline, collapsed, maxEntryLength };
+  const { multiline, isForeign, collapsed, maxEntryLength } = options;
+  const framing = { multiline, isForeign, collapsed, maxEntryLength };
   const head = await readHead(log, framing, 4 * runUpBytes);
   return head && { log, head, options, framing, runUpBytes };
 }

@@ -1,5 +1,5 @@
+import { writerKey } from '../../envelope/layer.js';
 import type { KlogEntry, KlogRecord } from '../../model/entry.js';
-import type { Envelope } from '../../model/envelope.js';
 import type { ParseOptions } from '../../parse/options.js';
 import { createParser, type KlogParser } from '../text.js';
 import { BytePositions } from './byte-positions.js';
@@ -88,7 +88,8 @@ export class Window {
   private see(entry: KlogEntry): void {
     this.options.onEntry?.(entry);
     const { envelope, offset, raw } = entry;
-    const stream = envelope === null ? '' : streamOf(envelope);
+    // The key leaves out the prefix, which in the rest of a partial line is only some of its text.
+    const stream = envelope === null ? '' : writerKey(envelope);
     const place = this.positions.find(offset);
     if (entry.kind === 'record') {
       this.sightings.push({
@@ -102,9 +103,4 @@ export class Window {
     this.streams.add(stream);
     this.coveredLength += raw.length;
   }
-}
-
-/** Leaves out the prefix, which in the rest of a partial line is only some of its text. */
-function streamOf({ stream, namespace, pod, container, host, writer }: Envelope): string {
-  return [stream, namespace, pod, container, host, writer].join();
 }

@@ -36,7 +36,8 @@ export class EntryBuilder implements DraftSink {
   }
 
   add(draft: Draft): void {
-    const found: Diagnosed = { diagnostics: NO_DIAGNOSTICS };
+    const { diagnostic } = draft.first;
+    const found: Diagnosed = { diagnostics: diagnostic === null ? NO_DIAGNOSTICS : [{ ...diagnostic }] };
     this.inputChecks.check(draft, found);
     let entry: KlogEntry | null;
     if (draft.kind === 'record') entry = this.buildRecord(draft, found);

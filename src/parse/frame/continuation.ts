@@ -9,6 +9,7 @@ import { findForeignSign, OUTSIDE, STRONG, WEAK, type Strength } from '../../syn
 import { hasNestedTiming } from '../../syntax/trace/head.js';
 import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
 import { msBetweenStamps } from '../../time/stamp.js';
+import type { Settings } from '../options.js';
 import type { RecordDraft } from '../shared/draft.js';
 import { contentOf, type Line } from '../shared/line.js';
 import type { Expectation, Writer } from '../shared/writers.js';
@@ -20,6 +21,11 @@ const MIN_RULE_LENGTH = 20;
 const GINKGO_RULE_LENGTH = 30;
 /** How client-go ends a body that it has cut, whatever that leaves open. */
 const TRUNCATED = /\[truncated \d{1,10} chars\]$/;
+
+/** The start of a unified diff, whose next line looks like a shell's trace. */
+const DIFF_START = /(?:^|\s)--- \S/;
+/** rsyslog drops the space before the `>`. With other text behind it, that is a quotation. */
+const TABBED_BLOCK_END = /^ >|^>(?:\s?$| [^\s="]+=)/;
 
 /** The weakest sign that ends a record. Where it is not listed, the record is quoting output, and that is `STRONG`. */
 const WEAKEST_SIGN: Partial<Record<Expectation, Strength>> = {
@@ -46,13 +52,15 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
   }
   const payload = scanPayload(text, start, end, isCollapsed, DISCARD);
   if (payload !== null) expectRestOf(payload, first, start, writer);
-  else writer.expects = announcesMore(text.slice(start, end).trimEnd()) ? 'quoted-text' : 'unlikely-text';
+  else expectMoreText(text.slice(start, end).trimEnd(), writer);
 }
 
-function announcesMore(message: string): boolean {
-  if (TRUNCATED.test(message)) return false;
+function expectMoreText(message: string, writer: Writer): void {
+  writer.openBrackets = Math.max(0, bracketBalance(message, 0, message.length));
   const hasOpenQuote = message.replaceAll('\\"', '').split('"').length % 2 === 0;
-  return message === '' || message.endsWith(':') || hasOpenQuote || bracketBalance(message, 0, message.length) > 0;
+  const announcesMore =
+    message === '' || message.endsWith(':') || hasOpenQuote || writer.openBrackets > 0 || DIFF_START.test(message);
+  writer.expects = announcesMore && !TRUNCATED.test(message) ? 'quoted-text' : 'unlikely-text';
 }
 
 /** After a line of pairs, only what they left open can continue the record. */
@@ -62,11 +70,13 @@ function expectRestOf(pairs: Payload | null, { text, end }: Line, start: number,
 }
 
 /** Whether the line is one of the record's Trace lines or block lines. */
-export function provablyContinues(draft: RecordDraft, { text, start, end }: Line): boolean {
+export function provablyContinues(draft: RecordDraft, line: Line): boolean {
+  const { text, start, end } = line;
   const expects = expectationOf(draft);
   const { traceMarker } = draft;
   if (expects === 'block' || expects === 'tabbed-block') {
-    return isBlockLine(text, start, end) || blockCloserLength(text, start, end) > (expects === 'block' ? 0 : 1);
+    if (isBlockLine(text, start, end)) return true;
+    return expects === 'block' ? blockCloserLength(text, start, end) > 0 : TABBED_BLOCK_END.test(contentOf(line));
   }
   if (traceMarker === null) return false;
   if (traceMarker === '') return scanBracketedLine(text, start, end, null) !== null;
@@ -74,12 +84,18 @@ export function provablyContinues(draft: RecordDraft, { text, start, end }: Line
 }
 
 /** Whether a line that proves nothing is taken for more of the record's text. How the text ends decides which signs count. */
-export function probablyContinues(draft: RecordDraft, line: Line): boolean {
+export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }: Settings): boolean {
   const expects = expectationOf(draft);
   if (expects === 'tabbed-block' || (isPrintf(expects) && isStampedLater(draft, line))) return false;
   const weakest = WEAKEST_SIGN[expects] ?? STRONG;
   const content = withoutColors(contentOf(line));
+  if (isForeign?.(content) || (expects === 'unlikely-text' && isMerePunctuation(content))) return false;
   return (findForeignSign(weakest === WEAK ? content.trimStart() : content)?.strength ?? 0) < weakest;
+}
+
+/** Such as the `...` with which people shorten a log. An open bracket or a rule of dashes starts some output. */
+function isMerePunctuation(content: string): boolean {
+  return !/\p{L}/u.test(content) && bracketBalance(content, 0, content.length) <= 0 && !isRule(content.trim());
 }
 
 export function isPrintf(expects: Expectation): boolean {
@@ -88,7 +104,7 @@ export function isPrintf(expects: Expectation): boolean {
 
 function isStampedLater({ first, lines }: RecordDraft, { stamp }: Line): boolean {
   const previous = (lines?.last ?? first).stamp;
-  return previous !== null && stamp !== null && Math.abs(msBetweenStamps(previous, stamp) ?? 0) >= MAX_STAMP_GAP_MS;
+  return previous !== null && stamp !== null && Math.abs(msBetweenStamps(previous, stamp)) >= MAX_STAMP_GAP_MS;
 }
 
 /** Updates what could continue the record, now that it has taken this line. */
@@ -100,7 +116,7 @@ export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, l
     const textEnd = trimmedEnd(text, markerEnd, end);
     if (isEndLine(text, scanBracketedLine(text, markerEnd, textEnd, null), textEnd)) writer.expects = 'nothing';
   } else if (isPrintf(expects)) {
-    writer.expects = isRule(contentOf(line).trim()) === (expects === 'ruled-text') ? 'quoted-text' : 'ruled-text';
+    readLaterText(contentOf(line).trim(), writer);
   } else if (expects === 'bracket') {
     writer.openBrackets += bracketBalance(text, start, end);
     if (writer.openBrackets <= 0) writer.expects = 'nothing';
@@ -109,6 +125,15 @@ export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, l
     if (pairsStart > start) expectRestOf(scanPairsAfterBlock(text, pairsStart, end), line, start, writer);
     else if (text.charCodeAt(start) === TAB) writer.expects = 'tabbed-block';
   }
+}
+
+/** A message of several lines is quoting output, until the brackets that it opened have closed. */
+function readLaterText(text: string, writer: Writer): void {
+  const wasOpen = writer.openBrackets > 0;
+  writer.openBrackets = Math.max(0, writer.openBrackets + bracketBalance(text, 0, text.length));
+  if (isRule(text) !== (writer.expects === 'ruled-text')) writer.expects = 'ruled-text';
+  else if (wasOpen && writer.openBrackets === 0) expectMoreText(text, writer);
+  else writer.expects = 'quoted-text';
 }
 
 function isRule(text: string): boolean {

@@ -9,6 +9,7 @@ import type { ContentSink, Line } from '../shared/line.js';
 import type { DraftQueue, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
 import { isPrintf, probablyContinues, provablyContinues } from './continuation.js';
+import { FormCheck } from './form-check.js';
 import { headerOf } from './header-of.js';
 import { OpenRecords } from './open-records.js';
 import { readTextLine } from './read-text-line.js';
@@ -16,6 +17,7 @@ import { readTextLine } from './read-text-line.js';
 /** Decides which lines make up each entry. */
 export class Framer implements ContentSink {
   private readonly records: OpenRecords;
+  private readonly formCheck: FormCheck;
   private latest: Slot<RecordDraft> | null = null;
   /** The current line as it was before envelopes that are only a guess came off, if that writer has an open record. */
   private unguessed: Line | null = null;
@@ -25,6 +27,7 @@ export class Framer implements ContentSink {
     private readonly queue: DraftQueue,
   ) {
     this.records = new OpenRecords(settings, queue);
+    this.formCheck = new FormCheck(queue, settings.isExport);
   }
 
   offer(line: Line): boolean {
@@ -36,7 +39,7 @@ export class Framer implements ContentSink {
     }
     const json = scanJsonRecord(line.text, line.start, line.end, null);
     // Any other may yet turn out to be a collector's row.
-    if (json?.hasKlogMember === true) {
+    if (json?.isCertain === true) {
       this.addJsonRecord(line, json);
       return true;
     }
@@ -60,7 +63,7 @@ export class Framer implements ContentSink {
   }
 
   clearWay(writer: Writer): DraftSink | null {
-    this.closeEarlier(writer, false);
+    this.closeEarlier(writer, null);
     return this.queue.bypass();
   }
 
@@ -95,19 +98,21 @@ export class Framer implements ContentSink {
   private addRecord(line: Line, header: Header): void {
     const traceMarker = scanTraceMarker(line.text, header.bodyStart, line.end);
     const draft = createRecordDraft(line, header, traceMarker, this.settings);
-    this.closeEarlier(line.writer, line.format?.trust === 'guess');
+    this.closeEarlier(line.writer, line);
     if (line.ending === 'limit') line.writer.isInCutRecord = true;
     if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
     else this.latest = this.records.open(draft);
   }
 
   private addJsonRecord(line: Line, json: JsonRecord): void {
-    this.closeEarlier(line.writer, line.format?.trust === 'guess');
+    this.closeEarlier(line.writer, line);
     this.queue.add({ kind: 'json', first: line, json }, this.records);
   }
 
   /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
-  private closeEarlier(writer: Writer, isGuessed: boolean): void {
+  private closeEarlier(writer: Writer, line: Line | null): void {
+    const isGuessed = line?.format?.trust === 'guess';
+    this.formCheck.seeRecord(line?.envelope?.prefix ?? null);
     this.records.close(writer);
     writer.isInCutRecord = writer.isPanicking = false;
     if (isGuessed && this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);
@@ -123,7 +128,7 @@ export class Framer implements ContentSink {
 
   /** Takes a line that seems to continue the record, or else closes the record. */
   private addIfLikely(open: Slot<RecordDraft>, line: Line): boolean {
-    if (!probablyContinues(open.draft, line)) {
+    if (!probablyContinues(open.draft, line, this.settings)) {
       this.records.close(line.writer);
       return false;
     }
@@ -154,7 +159,8 @@ export class Framer implements ContentSink {
   }
 
   private addText(line: Line): void {
-    this.queue.add(readTextLine(line), this.records);
+    const draft = readTextLine(line);
+    if (!this.formCheck.seeText(draft)) this.queue.add(draft, this.records);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Decoded, Layer, Wrapping } from '../../envelope/layer.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Envelope } from '../../model/envelope.js';
 import type { Header } from '../../syntax/header/header.js';
 import type { DraftSink } from './draft.js';
@@ -28,6 +29,8 @@ export class Line {
   stamp: string | null = null;
   /** The place in the queue that the line's first part took, if its collector cut it. */
   slot: Slot | null = null;
+  /** What was found wrong before the line's entry is built. */
+  diagnostic: Diagnostic | null = null;
 
   constructor(
     public raw: string,
@@ -89,6 +92,7 @@ export function copyLine(line: Line): Line {
   copy.format = line.format;
   copy.stamp = line.stamp;
   copy.slot = line.slot;
+  copy.diagnostic = line.diagnostic;
   return copy;
 }
 
@@ -116,6 +120,6 @@ export function takeFront(line: Line, end: number, ending: Ending, nextStart: nu
   line.raw = line.raw.slice(front.raw.length);
   line.offset = nextOffset;
   line.start = nextStart;
-  line.slot = null;
+  line.slot = line.diagnostic = null;
   return front;
 }

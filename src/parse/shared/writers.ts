@@ -1,4 +1,6 @@
+import type { Continuation } from '../../envelope/layer.js';
 import { detachString } from '../../support/detach.js';
+import { Trend } from '../../time/trend.js';
 import { createWriterClock, type WriterClock } from '../../time/writer-clock.js';
 import type { PartialDraft, RecordDraft, TextDraft } from './draft.js';
 import type { Slot } from './queue.js';
@@ -10,7 +12,7 @@ import type { Slot } from './queue.js';
 export type Expectation =
   | 'unread'
   | 'nothing'
-  /** The message is one line, and looks complete. */
+  /** The message looks complete: it is one line, or its brackets have closed. */
   | 'unlikely-text'
   /** It announces more, or already spans lines. */
   | 'quoted-text'
@@ -34,11 +36,15 @@ export interface PrefixOutline {
 /** Whoever sends lines through one stack of envelopes. Each stage keeps what it knows of them in its own section. */
 export class Writer {
   // The table of writers
+  readonly outerId: number;
   lastInner: Writer | null = null;
   lastUse = 0;
 
   // Unwrap
   partial: Slot<PartialDraft> | null = null;
+  lastPartContinues: Continuation = 'no';
+  /** A Docker row of its has proved whole although it had no newline, so the next ones are whole too. */
+  hasLostNewlines = false;
   /** A limit cut its partial line, and parts of that are still to come. */
   isInCutLine = false;
   /** A header has shown that its lines were copied from a web page. */
@@ -60,16 +66,20 @@ export class Writer {
   isPanicking = false;
 
   // Build
-  readonly clock: WriterClock = createWriterClock();
+  readonly clock: WriterClock;
   /** How its collector's time has gone from entry to entry. It is watched only until it rises. */
-  readonly trend = { lastStamp: '', falls: 0, hasRisen: false };
+  readonly trend = new Trend();
+  lastStamp = '';
 
   constructor(
     readonly id: number,
-    readonly outerId: number,
     /** What its innermost envelope calls it. */
     readonly name: string,
-  ) {}
+    outer?: Writer,
+  ) {
+    this.outerId = outer?.id ?? -1;
+    this.clock = createWriterClock(outer?.clock);
+  }
 }
 
 /** Past this many, the half that has been silent for longest is forgotten. */
@@ -79,7 +89,7 @@ const MAX_NAME_LENGTH = 1024;
 /** The writers of one input. */
 export class Writers {
   /** Who wrote a line from which no envelope has come off. */
-  readonly root = new Writer(0, -1, '');
+  readonly root = new Writer(0, '');
   private byKey = new Map<string, Writer>();
   private count = 0;
   private useCount = 0;
@@ -99,7 +109,7 @@ export class Writers {
 
   private create(outer: Writer, name: string): Writer {
     if (this.byKey.size === MAX_WRITERS) this.forgetSilentHalf();
-    const inner = new Writer(++this.count, outer.id, detachString(name.slice(0, MAX_NAME_LENGTH)));
+    const inner = new Writer(++this.count, detachString(name.slice(0, MAX_NAME_LENGTH)), outer);
     this.byKey.set(keyOf(outer, inner.name), inner);
     this.use(outer, inner);
     return inner;

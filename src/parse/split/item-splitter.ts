@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
 import type { GivenWrapping, Line, LineSink } from '../shared/line.js';
@@ -8,6 +9,8 @@ import { Splitter } from './splitter.js';
 export interface Item {
   readonly text: string;
   readonly wrapping: GivenWrapping | null;
+  /** What is wrong with it. Its first line carries this to its entry. */
+  readonly diagnostic?: Diagnostic | undefined;
 }
 
 /** Bare lines are split this many at a time, which lets them take the fast lane. */
@@ -22,6 +25,7 @@ export class ItemSplitter implements LineSink {
   private itemCount = 0;
   /** The item that is being split, unless a batch is. */
   private item: Item | null = null;
+  private diagnostic: Diagnostic | null = null;
 
   constructor(
     private readonly next: LineSink,
@@ -33,14 +37,16 @@ export class ItemSplitter implements LineSink {
 
   push(item: Item): void {
     const text = item.text.endsWith('\n') ? item.text.slice(0, -1) : item.text;
-    if (item.wrapping === null && text.length <= MAX_BATCHED_LENGTH && !text.includes('\n')) {
+    const isBare = item.wrapping === null && item.diagnostic === undefined;
+    if (isBare && text.length <= MAX_BATCHED_LENGTH && !text.includes('\n')) {
       if (this.batch.push(text) === BATCH_SIZE) this.drain();
       return;
     }
     this.drain();
     this.itemCount++;
     this.item = item;
-    this.splitter.push(item.wrapping?.layer.isPartial === true ? text : `${text}\n`, true);
+    this.diagnostic = item.diagnostic ?? null;
+    this.splitter.push((item.wrapping?.layer.continues ?? 'no') === 'no' ? `${text}\n` : text, true);
     this.item = null;
   }
 
@@ -58,11 +64,13 @@ export class ItemSplitter implements LineSink {
   accept(line: Line): void {
     let wrapping = this.item?.wrapping ?? null;
     if (this.item !== null) line.lineNumber = this.itemCount;
+    line.diagnostic = this.diagnostic;
+    this.diagnostic = null;
     if (line.ending === 'none') {
       // The line goes on, so a last CR or space is part of it.
       line.end = line.offset - line.textOffset + line.raw.length;
-    } else if (wrapping?.layer.isPartial === true) {
-      wrapping = { format: wrapping.format, layer: { ...wrapping.layer, isPartial: false } };
+    } else if (wrapping !== null && wrapping.layer.continues !== 'no') {
+      wrapping = { format: wrapping.format, layer: { ...wrapping.layer, continues: 'no' } };
     }
     this.next.accept(line, wrapping);
   }

@@ -1,7 +1,9 @@
+import { findKlog } from '../../envelope/find-klog.js';
+import type { Continuation } from '../../envelope/layer.js';
 import type { Settings } from '../options.js';
 import type { PartialDraft } from '../shared/draft.js';
 import { GatheredLines } from '../shared/gathered-lines.js';
-import { withText, type Line } from '../shared/line.js';
+import { contentOf, withText, type Line } from '../shared/line.js';
 import type { DraftQueue, Holder, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
 
@@ -14,8 +16,10 @@ export class PartialLines {
   ) {}
 
   /** Returns the whole line if this part completes it. */
-  add(part: Line, isPartial: boolean): Line | null {
+  add(part: Line, continues: Continuation): Line | null {
     const { writer, ending } = part;
+    const isPartial = continues !== 'no';
+    writer.lastPartContinues = continues;
     const slot = writer.partial;
     const goesOn = isPartial && ending !== 'limit' && ending !== 'space';
     if (isPartial && ending === 'limit') writer.isInCutLine = true;
@@ -31,9 +35,14 @@ export class PartialLines {
     return goesOn ? null : finish(slot);
   }
 
-  /** Returns the writer's unfinished line if this part does not fit into it. */
-  cutIfTooLong({ writer, raw, ending }: Line): Line | null {
+  /** Returns the writer's unfinished line if this part is no more of it, or does not fit into it. */
+  endBefore(part: Line): Line | null {
+    const { writer, raw, ending } = part;
     if (writer.partial === null) return null;
+    if (writer.lastPartContinues === 'perhaps' && findKlog(contentOf(part)) === 'record') {
+      writer.hasLostNewlines = true;
+      return finish(writer.partial);
+    }
     const fits =
       ending !== 'limit' && writer.partial.draft.parts.rawLength + raw.length <= this.settings.maxEntryLength;
     const line = fits ? null : this.cutShort(writer);

@@ -1,8 +1,8 @@
 import { withoutColors } from '../../envelope/color.js';
 import { findKlog } from '../../envelope/find-klog.js';
+import { endsInValue } from '../../envelope/form.js';
 import { readEnvelope } from '../../envelope/formats.js';
 import { findForeignSign } from '../../syntax/foreign.js';
-import { endsInString } from '../../syntax/go-string.js';
 import { findHeader, MAX_HEADER_LENGTH } from '../../syntax/header/header.js';
 import { JSON_RECORD_OPENING, scanJsonRecord } from '../../syntax/json/record.js';
 
@@ -19,9 +19,9 @@ export function findPrefixLength(content: string): number {
   }
   const lead = content.slice(0, recordStart);
   for (const { index } of lead.matchAll(LAYER_BOUNDARY)) {
-    if (index > 0 && wrapsRecord(content.slice(index))) return endsInString(lead.slice(0, index)) ? -1 : index;
+    if (index > 0 && wrapsRecord(content.slice(index))) return endsInValue(lead.slice(0, index)) ? -1 : index;
   }
-  return endsInString(lead) ? -1 : recordStart;
+  return endsInValue(lead) ? -1 : recordStart;
 }
 
 function findRecordStart(content: string): number {

@@ -1,6 +1,6 @@
 import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
 import { readEnvelope } from '../../envelope/formats.js';
-import { wrappedText, type Wrapping } from '../../envelope/layer.js';
+import { wrappedText, type Continuation, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
@@ -33,7 +33,7 @@ export class Unwrapper implements LineSink, Holder {
     if (given !== null) wrapLine(line, given, this.writers.get(line.writer, given.layer.writer));
     if (isExcess) this.next.addExcess(line);
     else if (given === null) this.unwrap(line, 0);
-    else this.rejoin(line, given.layer.isPartial === true, 0);
+    else this.rejoin(line, given.layer.continues ?? 'no', 0);
     this.queue.finishLine();
   }
 
@@ -72,16 +72,16 @@ export class Unwrapper implements LineSink, Holder {
       this.next.add(line);
       return;
     }
-    const { isPartial } = wrapping.layer;
+    const { continues } = wrapping.layer;
     const inner = innerLine(line, wrapping, this.writers.get(writer, wrapping.layer.writer));
     if ('text' in wrapping.layer.content) {
       for (let front = takeDecodedLine(inner); front !== null; front = takeDecodedLine(inner)) {
-        this.rejoin(front, false, depth + 1);
+        this.rejoin(front, 'no', depth + 1);
       }
-      if (isPartial !== true) trimDecodedEnd(inner);
+      if ((continues ?? 'no') === 'no') trimDecodedEnd(inner);
     }
-    if (isPartial === undefined) this.unwrap(inner, depth + 1);
-    else this.rejoin(inner, isPartial, depth + 1);
+    if (continues === undefined) this.unwrap(inner, depth + 1);
+    else this.rejoin(inner, continues, depth + 1);
   }
 
   private readTrusted({ writer }: Line, content: string): Wrapping | null {
@@ -93,17 +93,18 @@ export class Unwrapper implements LineSink, Holder {
   }
 
   /** Unwraps a line of a collector that cuts lines, once it is whole. */
-  private rejoin(part: Line, isPartial: boolean, depth: number): void {
+  private rejoin(part: Line, continues: Continuation, depth: number): void {
     const { writer } = part;
     if (writer.partial !== null) this.queue.expireIfIdle(writer.partial);
-    const cut = this.partials.cutIfTooLong(part);
-    if (cut !== null) this.unwrap(cut, depth);
+    const earlier = this.partials.endBefore(part);
+    if (earlier !== null) this.unwrap(earlier, depth);
+    if (continues !== 'perhaps') writer.hasLostNewlines = false;
     if (writer.isInCutLine) {
-      writer.isInCutLine = isPartial;
+      writer.isInCutLine = continues !== 'no';
       this.next.addExcess(part);
       return;
     }
-    const whole = this.partials.add(part, isPartial);
+    const whole = this.partials.add(part, writer.hasLostNewlines ? 'no' : continues);
     if (whole !== null) this.unwrap(whole, depth);
   }
 }

@@ -3,7 +3,7 @@ import { GREATER_THAN, hasAt, skipSpaces, SPACE, TAB } from '../characters.js';
 /** journald shows a tab as eight spaces, and editors as two or more. */
 const MIN_TAB_WIDTH = 2;
 const MAX_TAB_WIDTH = 8;
-const RSYSLOG_TAB = '#011';
+export const RSYSLOG_TAB = '#011';
 const CLOSER = /\n ?>/;
 
 /** The text of a `key=<` value, and the index after its `>`, or after all the text if it has none. */

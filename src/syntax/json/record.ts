@@ -14,8 +14,8 @@ export interface JsonRecord {
   /** Errors have none. */
   readonly verbosity: number | null;
   readonly payload: Payload;
-  /** Whether it has a `caller`, `v` or `err`. A collector's row may have a `ts` and a `msg` too, but none of those. */
-  readonly hasKlogMember: boolean;
+  /** False if the line may be a collector's row: it has no `caller`, `v` or `err`, or has a collector's members. */
+  readonly isCertain: boolean;
 }
 
 /** How component-base starts every line. */
@@ -23,6 +23,9 @@ export const JSON_RECORD_OPENING = '{"ts":';
 
 /** As milliseconds this is 1973, and as seconds the year 5138. */
 const MAX_TS_IN_SECONDS = 1e11;
+const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_p'];
+/** The members that a collector adds to a record's own. */
+export const COLLECTOR_MEMBERS = [...COLLECTOR_MARKS, 'stream', 'kubernetes', 'docker', 'log'];
 const CALLER = /^(.+):(\d{1,10})$/;
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
@@ -77,8 +80,16 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
     source: own.caller ?? { file: '???', line: 1 },
     verbosity: own.v,
     payload,
-    hasKlogMember,
+    isCertain: hasKlogMember && !hasCollectorMembers(payload.fields),
   };
+}
+
+/** Whether a collector has merged its own members into a record's, as Fluent Bit does with `Merge_Log`. */
+export function hasCollectorMembers(members: Readonly<Record<string, unknown>>): boolean {
+  const { kubernetes, stream } = members;
+  if (typeof kubernetes === 'object' && kubernetes !== null) return true;
+  // The kubelet logs a `stream` of its own.
+  return (stream === 'stdout' || stream === 'stderr') && COLLECTOR_MARKS.some((name) => name in members);
 }
 
 /** Returns the member's token kind if it is one of the logger's own. */

@@ -114,7 +114,6 @@ describe('stores that have no case of their own', () => {
         },
       },
     ],
-    ['an empty reply', '{"events": []}'],
     ['lines without text', lines('{"count":3}', '{"count":4}')],
   ])('%s gets no-log-text', (_, exported) => expect(parseKlogExport(exported).map(codes)).toEqual([['no-log-text']]));
 });

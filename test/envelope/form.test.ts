@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { findExportSign } from '../../src/envelope/export-sign.js';
+import { findForm } from '../../src/envelope/form.js';
+
+const signOf = (text) => ['document', 'csv'].find((form) => form === findForm(text).form) ?? null;
 
 const LINE = 'I0412 10:00:00.000001       1 a.go:1] up';
 const json = JSON.stringify;
@@ -17,7 +19,7 @@ test.each([
   json({ logRecords: [{ body: { stringValue: 'hello' } }] }),
   json({ payload_string: LINE }),
   json({ events: [{ message: LINE }] }).slice(0, -9),
-])('%s starts a document', (line) => expect(findExportSign(line)).toBe('document'));
+])('%s starts a document', (line) => expect(signOf(line)).toBe('document'));
 
 test.each([
   '@timestamp,@message',
@@ -27,7 +29,7 @@ test.each([
   'time\tmessage\thost',
   ',time,log',
   '@message',
-])('%s is a CSV header', (line) => expect(findExportSign(line)).toBe('csv'));
+])('%s is a CSV header', (line) => expect(signOf(line)).toBe('csv'));
 
 test.each([
   '',
@@ -46,10 +48,10 @@ test.each([
   json({ log: `${LINE}\n`, stream: 'stderr' }),
   json({ log: `${LINE}\n`, stream: 'stderr' }).slice(0, -9),
   json({ Time: '2024-04-12T10:00:00Z', Action: 'output', Output: `${LINE}\n` }),
-])('%s is no sign', (line) => expect(findExportSign(line)).toBeNull());
+])('%s is no sign', (line) => expect(signOf(line)).toBeNull());
 
 test('a line of 16 MB is judged by its start', () => {
-  expect(findExportSign(`{"events":[${`{"message":"${LINE}"},`.repeat(300_000)}{}]}`)).toBe('document');
-  expect(findExportSign(`{"a":[${'{},'.repeat(5_000_000)}{}]}`)).toBeNull();
-  expect(findExportSign('a,'.repeat(8_000_000))).toBeNull();
+  expect(signOf(`{"events":[${`{"message":"${LINE}"},`.repeat(300_000)}{}]}`)).toBe('document');
+  expect(signOf(`{"a":[${'{},'.repeat(5_000_000)}{}]}`)).toBeNull();
+  expect(signOf('a,'.repeat(8_000_000))).toBeNull();
 });

@@ -1,0 +1,103 @@
+import { endsInString } from '../syntax/go-string.js';
+import { findHeader } from '../syntax/header/header.js';
+import { JSON_RECORD_OPENING } from '../syntax/json/record.js';
+import { findKlog } from './find-klog.js';
+import { readEnvelope } from './formats.js';
+import { wrappedText } from './layer.js';
+import { isTextName } from './row/names.js';
+
+/** What an input is. `'json-lines'` may be a collector's rows or a logger's own lines, and streams like a `'log'`. */
+export type Form = 'log' | 'json-lines' | 'document' | 'csv';
+
+/** A shell's prompt, a title or a tool's warnings may stand before an export. */
+const MAX_LEADING_NOTES = 10;
+/** A document shows its first row early, so the rest of a long line is not searched. */
+const SEARCHED_LENGTH = 2 ** 16;
+
+/** Brackets before a string or the end of the line, which leaves out `[INFO]` and `[pod/a/b]`. */
+export const JSON_START = /^\s*[[{][[\]{}\s]*(?:"|$)/;
+/** `kubectl cluster-info dump` starts with one. Its events have a `message`, but are no rows. */
+const KUBERNETES_OBJECT = /^\{?\s*"(?:kind": ?"[A-Z]\w*"|apiVersion":)/;
+const FIRST_ARRAY = /^\[|[^\\]":\s*\[/;
+const STRING_MEMBER = /"([^"\\]{1,99})":\s*(?:"|\{\s*"stringValue")/g;
+/** A string that starts with a header, or Loki's pair of a time and a line. */
+const LOG_TEXT = /"[IWEF]\d{4} \d\d:\d\d:|\[\s*"\d{19}",\s*"/;
+const YAML_KEY = /^([a-z]\w{0,40}): $/;
+const CSV_TEXT_NAME = /^"?[\w@][\w@ ./()[\]-]{0,99}"?$/;
+/** A sentence has a space behind its commas and colons, and a log line has a clock. */
+const NO_CSV_HEADER = /[,;:] |\d\d:\d\d/;
+
+/** Tells an input's form from its first lines. */
+export class FormDetector {
+  form: Form = 'log';
+  /** No later line changes the form. */
+  isDecided = false;
+  private noteCount = 0;
+
+  see(line: string): void {
+    const head = line.slice(0, SEARCHED_LENGTH).trim();
+    if (head === '') return;
+    const form = KUBERNETES_OBJECT.test(head) ? 'log' : this.form === 'log' ? formOfLine(line.trim(), head) : this.form;
+    this.isDecided = form === null ? ++this.noteCount > MAX_LEADING_NOTES : head !== '{';
+    this.form = form ?? 'log';
+  }
+}
+
+/** The form of a text, and the offset of the line that opens it. */
+export function findForm(text: string): { form: Form; start: number } {
+  const detector = new FormDetector();
+  let start = 0;
+  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+    if (detector.form === 'log') start = index;
+    detector.see(line);
+    if (detector.isDecided) break;
+  }
+  return { form: detector.form, start };
+}
+
+/** `null` for a line that shows nothing. */
+function formOfLine(line: string, head: string): Form | null {
+  if (JSON_START.test(head)) return /^[[{\s]+$/.test(head) || holdsRows(line, head) ? 'document' : 'json-lines';
+  if (findHeader(head) >= 0 || findKlog(head) !== null) return 'log';
+  return findCsvDelimiter(head) === null ? null : 'csv';
+}
+
+/** What parts the names of a CSV header; `null` unless one of them names the text. */
+export function findCsvDelimiter(line: string): string | null {
+  const header = line.trim();
+  if (NO_CSV_HEADER.test(header.replace(/"[^"]*"/g, ''))) return null;
+  const isTextColumn = (name: string): boolean => CSV_TEXT_NAME.test(name) && isTextName(name);
+  // A word alone may be a title.
+  const isList = /[,;\t]|^["@_]|^message$/.test(header);
+  return (isList && [',', ';', '\t'].find((delimiter) => header.split(delimiter, 1000).some(isTextColumn))) || null;
+}
+
+/** It goes by patterns, because the line may be cut off, or too large to parse. */
+function holdsRows(line: string, head: string): boolean {
+  if (head.startsWith(JSON_RECORD_OPENING)) return false;
+  const arraysStart = head.search(FIRST_ARRAY);
+  const arrays = arraysStart < 0 ? '' : head.slice(arraysStart);
+  const row = readEnvelope(line)?.layer;
+  // A reply may have a `message` of its own beside its rows.
+  if (row) return LOG_TEXT.test(arrays) && findHeader(wrappedText(line, row).slice(0, SEARCHED_LENGTH)) < 0;
+  // Without arrays, it is a row whose text has a name that the table lacks.
+  if (LOG_TEXT.test(line.endsWith('}') ? head : arrays)) return true;
+  return namesText(arrays) && !namesText(head.slice(0, arraysStart + 2));
+}
+
+function namesText(json: string): boolean {
+  return [...json.matchAll(STRING_MEMBER)].some(([, name = '']) => isTextName(name));
+}
+
+/** Whether the line's first header stands in a value of some format that the table of envelopes lacks. */
+export function quotesKlog(line: string): boolean {
+  const head = line.slice(0, SEARCHED_LENGTH);
+  const headerStart = findHeader(head);
+  return headerStart > 0 && endsInValue(head.slice(0, headerStart));
+}
+
+/** Whether the text ends inside a string, or behind a YAML document's key for its text, which needs no quotes. */
+export function endsInValue(text: string): boolean {
+  const key = YAML_KEY.exec(text)?.[1];
+  return key === undefined ? endsInString(text) : isTextName(key);
+}

@@ -1,0 +1,176 @@
+import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
+import { readEnvelope } from '../../envelope/formats.js';
+import { wrappedText, type Layer } from '../../envelope/layer.js';
+import type { Item } from '../../parse/split/item-splitter.js';
+import { firstLine } from '../../support/first-line.js';
+import { findHeader, scanHeader } from '../../syntax/header/header.js';
+import { scanJsonRecord } from '../../syntax/json/record.js';
+import { A_LEAP_YEAR, wallMs } from '../../time/calendar.js';
+import { instantOfStamp, msBetween, type Instant } from '../../time/stamp.js';
+import { Trend } from '../../time/trend.js';
+import type { Row } from './find-rows.js';
+
+/** A line or a row, and what it shows of its place. */
+interface Timed<Line extends Item = Item> {
+  readonly line: Line;
+  readonly writer: string;
+  /** Its collector's. */
+  time: Instant | null;
+  /** Its header's. */
+  readonly clock: Instant | null;
+  /** Whether it is surely a later line of a record: a Trace line, or the end of a block. */
+  readonly isLaterLine: boolean;
+}
+
+/** Without a collector's times, one fall may be two threads of a plain log. */
+const MIN_FALLS_OF_PLAIN_LOG = 2;
+const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0 };
+const BLOCK_END = /^ >(?: |$)/;
+
+/** Whether a text's lines run newest first. Other programs' lines have no say. */
+export function isNewestFirst(lines: readonly string[]): boolean {
+  return runsBackwards(toTimed(lines.map((text) => ({ text, wrapping: null }))), false);
+}
+
+/** Lines of text are only ever reversed. */
+export function linesOldestFirst(text: string): string {
+  const lines = toTimed(text.split(/(?<=\n)/).map((line) => ({ text: line, wrapping: null })));
+  if (!runsBackwards(lines, false)) return text;
+  return reverse(lines)
+    .map(({ line }) => (line.text.endsWith('\n') ? line.text : `${line.text}\n`))
+    .join('');
+}
+
+/** Rows are sorted too, except Docker's, which are in the order of its file whatever their times say. */
+export function rowsOldestFirst(rows: readonly Row[]): Row[] {
+  const given = toTimed(rows);
+  const isStored = rows.some(({ wrapping }) => wrapping !== null);
+  const isReversed = runsBackwards(given, isStored);
+  const forwards = isReversed ? reverse(given) : given;
+  const isSorted = isStored && !rows.some(({ isDocker }) => isDocker);
+  return (isSorted ? sortByTime(forwards, isReversed) : forwards).map(({ line }) => line);
+}
+
+function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
+  const timed = lines.map(unwrap);
+  // A few stamped lines among the klog are ones that it quotes, or another logger's.
+  const klog = timed.filter(isKlog);
+  if (klog.filter(({ time }) => time === null).length * 2 >= klog.length && klog.length > 0) {
+    for (const line of timed) line.time = null;
+  }
+  return timed;
+}
+
+/** The outermost time counts, unless the container runtime's is further in, which is finer. */
+function unwrap<Line extends Item>(line: Line): Timed<Line> {
+  const stampOf = (layer: Omit<Layer, 'content'> | undefined) => layer?.stamp ?? layer?.facts.time;
+  let text = firstLine(line.text).replace(/^\ufeff|\r$/g, '');
+  let stamp = stampOf(line.wrapping?.layer);
+  let writer = line.wrapping?.layer.writer ?? '';
+  for (let depth = 0, inner; depth < MAX_LAYERS && (inner = readEnvelope(text)) !== null; depth++) {
+    const { format, layer } = inner;
+    stamp = layer.facts.stream ? (stampOf(layer) ?? stamp) : (stamp ?? stampOf(layer));
+    // A message's own line may look like a time or like JSON.
+    if (line.wrapping === null || format.trust === 'sure' || layer.facts.stream) writer += `\n${layer.writer}`;
+    text = wrappedText(text, layer);
+  }
+  const isLaterLine = BLOCK_END.test(text) || findKlog(text) === 'trace-line';
+  return {
+    line,
+    writer,
+    time: stamp ? instantOfStamp(stamp) : null,
+    clock: isLaterLine ? null : clockOf(text),
+    isLaterLine,
+  };
+}
+
+function clockOf(text: string): Instant | null {
+  const json = scanJsonRecord(text, 0, text.length, null);
+  if (json !== null) return { wholeMs: json.epochMs, fractionMs: 0 };
+  const header = scanHeader(text, Math.max(0, findHeader(text)), text.length);
+  return header && { wholeMs: wallMs(A_LEAP_YEAR, header), fractionMs: header.microsecond / 1000 };
+}
+
+function isKlog({ clock, isLaterLine }: Timed): boolean {
+  return clock !== null || isLaterLine;
+}
+
+/**
+ * Whether the times fall more often than they rise. If they never change, all lines are one tie. Each writer is
+ * compared with itself, since a plain log may hold several one after another.
+ */
+function runsBackwards(lines: readonly Timed[], isStored: boolean): boolean {
+  const voters = isStored ? lines : lines.filter(isKlog);
+  const writers = [...groupBy(voters, ({ writer }) => writer)];
+  const byTime = trendOf(writers, ({ time }) => time);
+  if (byTime.hasChanged) return byTime.isNewestFirst();
+  const isPlain = !isStored && voters.every(({ time }) => time === null);
+  return trendInTies(writers).isNewestFirst(isPlain ? MIN_FALLS_OF_PLAIN_LOG : 1);
+}
+
+function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) => Instant | null): Trend {
+  const trend = new Trend();
+  for (const lines of series) {
+    const times = lines.map(timeOf).filter((time) => time !== null);
+    times.forEach((time, index) => {
+      trend.add(msBetween(times[index - 1] ?? time, time));
+    });
+  }
+  return trend;
+}
+
+/** The headers' clocks vote, and so does a tie with a header at one end and a record's later line at the other. */
+function trendInTies(ties: readonly (readonly Timed[])[]): Trend {
+  const trend = trendOf(ties, ({ clock }) => clock);
+  for (const tie of ties) {
+    const [first, last] = [tie[0], tie.at(-1)];
+    if (first?.clock && last?.isLaterLine) trend.add(1);
+    if (last?.clock && first?.isLaterLine) trend.add(-1);
+  }
+  return trend;
+}
+
+/** A line with no time stays behind the line before it, unless none has a time. */
+function reverse<Line extends Timed>(lines: readonly Line[]): Line[] {
+  const firstTimed = lines.findIndex(({ time }) => time !== null);
+  if (firstTimed < 0) return [...lines].reverse();
+  const groups: Line[][] = [];
+  for (const line of lines.slice(firstTimed)) {
+    if (line.time === null) groups.at(-1)?.push(line);
+    else groups.push([line]);
+  }
+  return lines.slice(0, firstTimed).concat(groups.reverse().flat());
+}
+
+/** A stable sort. A store may keep ties in the order written, whichever way it sorts, so they are judged apart. */
+function sortByTime(rows: readonly Timed<Row>[], wasReversed: boolean): Timed<Row>[] {
+  let last = BEFORE_ALL;
+  const sorted = rows
+    .map((row) => ({ ...row, time: (last = row.time ?? last) }))
+    .sort((a, b) => msBetween(b.time, a.time))
+    .map((row, place) => ({ ...row, place }));
+  const ties = [...groupBy(sorted, ({ writer }) => writer)]
+    .flatMap((own) => [...groupBy(own, ({ time }) => `${time.wholeMs} ${time.fractionMs}`)])
+    .filter(({ length }) => length > 1);
+  const trend = trendInTies(ties);
+  const countHeadersAt = (end: number): number => ties.filter((tie) => tie.at(end)?.clock).length;
+  const isBackwards = trend.hasChanged ? trend.isNewestFirst() : wasReversed && countHeadersAt(-1) > countHeadersAt(0);
+  for (const tie of ties) {
+    const places = tie.map(({ place }) => place);
+    if (isBackwards) tie.reverse();
+    if (tie.every(({ line }) => !Number.isNaN(line.fileOffset))) {
+      tie.sort((a, b) => a.line.fileOffset - b.line.fileOffset);
+    }
+    tie.forEach((row, turn) => (sorted[places[turn] ?? 0] = row));
+  }
+  return sorted;
+}
+
+function groupBy<Line>(lines: readonly Line[], keyOf: (line: Line) => string): Iterable<Line[]> {
+  const groups = new Map<string, Line[]>();
+  for (const line of lines) {
+    const key = keyOf(line);
+    if (groups.get(key)?.push(line) === undefined) groups.set(key, [line]);
+  }
+  return groups.values();
+}

@@ -1,0 +1,75 @@
+import { FormDetector, quotesKlog } from '../../envelope/form.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import type { TextDraft } from '../shared/draft.js';
+import { contentOf } from '../shared/line.js';
+import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
+
+const DOCUMENT: Diagnostic = {
+  code: 'export-file',
+  message: 'The input is a JSON document. Pass all of it to parseKlogExport.',
+};
+const CSV: Diagnostic = {
+  code: 'export-file',
+  message: 'The input is CSV. Give readLog a CSV library as `parseCsv`, or pass the rows from one to parseKlogExport.',
+};
+const UNKNOWN_WRAPPER: Diagnostic = {
+  code: 'unknown-wrapper',
+  message:
+    'The klog here stands inside a format that is not read, such as YAML or logfmt. ' +
+    'Ask the tool for JSON, or take the text out yourself and pass it to parseKlogLines.',
+};
+
+/**
+ * Reports, once, an input that holds its klog in a form that this call does not read. A log may start with JSON or
+ * with a line that quotes klog, so such a line waits in the queue for a record to clear it.
+ */
+export class FormCheck implements Holder {
+  private readonly detector = new FormDetector();
+  private suspect: Slot<TextDraft> | null = null;
+  private isOver = false;
+
+  /** `isExport` says that the caller has looked for a document already. */
+  constructor(
+    private readonly queue: DraftQueue,
+    private readonly isExport: boolean,
+  ) {}
+
+  /** Returns whether it has given the draft its place in the queue. */
+  seeText(draft: TextDraft): boolean {
+    if (this.isOver) return false;
+    const { detector } = this;
+    const line = draft.first;
+    const content = contentOf(line);
+    if (!detector.isDecided && line.envelope === null) detector.see(content);
+    if (this.suspect !== null) {
+      if (this.suspect.draft.first.diagnostic === DOCUMENT && detector.form === 'log') this.clear();
+      return false;
+    }
+    if (detector.form === 'csv') line.diagnostic ??= CSV;
+    this.isOver = line.diagnostic !== null;
+    if (this.isOver) return false;
+    if (detector.form === 'document' && !this.isExport) line.diagnostic = DOCUMENT;
+    else if (quotesKlog(content)) line.diagnostic = UNKNOWN_WRAPPER;
+    else return false;
+    this.suspect = this.queue.hold(draft, this);
+    return true;
+  }
+
+  /** Behind mere indentation or a quote, a record may be a string of the format that is not read. */
+  seeRecord(prefix: string | null): void {
+    if (!this.isOver && (prefix === null || /\w/.test(prefix))) this.clear();
+  }
+
+  review(slot: Slot, occasion: Occasion): void {
+    if (occasion === 'pause' || occasion === 'last-line') return;
+    slot.isHeld = false;
+    this.isOver = true;
+  }
+
+  private clear(): void {
+    this.isOver = true;
+    if (this.suspect === null) return;
+    this.suspect.isHeld = false;
+    this.suspect.draft.first.diagnostic = null;
+  }
+}
