@@ -4,4 +4,5 @@
  * @module klog-parser/node
  */
 
-export {};
+export { openLog } from './open.js';
+export { readLog, readLogs, type ReadOptions } from './read.js';

@@ -1,0 +1,172 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import { parse } from 'csv-parse/sync';
+import { afterAll, describe, expect, test } from 'vitest';
+import { isAtLeast, isRecord, parseKlog, splitKlog } from '../../src/index.js';
+import { openLog, readLog, readLogs } from '../../src/node/index.js';
+import { codes, fixture, HEADER, jsonLines, lines } from '../helpers.js';
+
+const CAPTURE = fixture('captures/kube-apiserver-1.34-v2.log');
+const TRACE = `${HEADER}Trace[1]: "Get" (12-Apr-2019 09:59:59.000) (total time: 900ms):\nTrace[1]: [900ms] [900ms] END\n`;
+const parseCsv = (text, { delimiter }) => parse(text, { delimiter, columns: true });
+
+const root = mkdtempSync(join(tmpdir(), 'klog-read-'));
+afterAll(() => rmSync(root, { recursive: true }));
+const newFolder = () => mkdtempSync(join(root, 'case-'));
+
+function saved(contents, name = 'a.log', folder = newFolder()) {
+  const path = join(folder, name);
+  writeFileSync(path, contents);
+  utimesSync(path, new Date('2031-06-01'), new Date('2031-06-01'));
+  return path;
+}
+
+async function toArray(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+describe('readLog', () => {
+  test.each(jsonLines('exports.jsonl'))('reads $id, plain and gzipped', async ({ input, expect: expected }) => {
+    for (const contents of [input, gzipSync(input)]) {
+      const entries = await toArray(readLog(saved(contents), { parseCsv }));
+      expect(entries.filter(isRecord).map(({ source }) => source.line)).toEqual(expected.map(({ line }) => line));
+      expect(entries.flatMap(codes)).toEqual([]);
+    }
+  });
+
+  test.each([
+    ['a capture', CAPTURE],
+    ['a log whose year comes late', `${HEADER}m\n`.repeat(5000) + TRACE + `${HEADER}m\n`.repeat(5000)],
+    ['a dump that starts with JSON', lines('{', '  "kind": "NodeList",', '  "items": []', '}') + TRACE],
+    ['a log that starts with other JSON', lines('{', '  "items": [{"message": "x"}]', '}') + TRACE],
+  ])('gives the entries of parseKlog for %s, with and without where', async (_, text) => {
+    for (const options of [{}, { where: (header) => isAtLeast(header, 'warning') }]) {
+      expect(await toArray(readLog(pathToFileURL(saved(text)), options))).toEqual(parseKlog(text, options));
+    }
+  });
+
+  test('dates a file by its mtime only if neither its first megabyte nor the caller knows better', async () => {
+    const yearOf = async (text, options?) => (await toArray(readLog(saved(text), options)))[0].timestamp.year;
+    expect(await yearOf(`${HEADER}m\n`)).toBe(2031);
+    expect(await yearOf(`${HEADER}m\n`, { year: 2020 })).toBe(2020);
+    expect(await yearOf(`${HEADER}m\n`, { referenceDate: new Date('2022-06-01') })).toBe(2022);
+    expect(await yearOf(`${HEADER}${'m'.repeat(999)}\n`.repeat(1200) + TRACE)).toBe(2031);
+  });
+
+  test('refuses an archive', async () => {
+    const folder = newFolder();
+    saved(CAPTURE, 'a.log', folder);
+    const tar = execFileSync('tar', ['-c', 'a.log'], { cwd: folder });
+    const archives = { tar, gzip: gzipSync(CAPTURE), zip: `PK\x03\x04${CAPTURE}`, bzip2: `BZh91AY&SY${CAPTURE}` };
+    for (const [name, bytes] of Object.entries(archives)) {
+      expect(await toArray(readLog(saved(gzipSync(bytes))))).toMatchObject([
+        { kind: 'text', diagnostics: [{ code: 'compressed-input', message: expect.stringContaining(name) }] },
+      ]);
+    }
+  });
+
+  test('gives all that a cut gzip holds, and then fails', async () => {
+    const cut = gzipSync(CAPTURE).subarray(0, 9000);
+    let text = '';
+    const reading = (async () => {
+      for await (const { raw } of readLog(saved(cut))) text += raw;
+    })();
+    await expect(reading).rejects.toThrow(/unexpected end/);
+    expect(text).toBe(String(gunzipSync(cut, { finishFlush: constants.Z_SYNC_FLUSH })));
+  });
+
+  test('ends with the reason of its signal', async () => {
+    const controller = new AbortController();
+    const reading = async () => {
+      for await (const { kind } of readLog(saved(CAPTURE.repeat(9)), { signal: controller.signal }))
+        controller.abort(kind);
+    };
+    await expect(reading()).rejects.toBe('record');
+  });
+
+  test('reads a live pipe without waiting for its end, and lets go of it', async () => {
+    const script = `import { readLog } from 'klog-parser/node';
+      for await (const { message } of readLog('-')) { console.log(message); break; }`;
+    const child = spawn(process.execPath, ['--input-type=module', '-e', script]);
+    child.stdin.write(`${HEADER}"up"\n`);
+    expect([String(await child.stdout.toArray()), child.exitCode ?? (await once(child, 'exit'))[0]]).toEqual([
+      'up\n',
+      0,
+    ]);
+  });
+
+  test.each([[7], ['a', { year: 24 }], ['a', { parseCsv: true }]])('throws at once for %j %j', (path, options?) => {
+    for (const read of [readLog, readLogs]) expect(() => read(path, options)).toThrow(/must be/);
+  });
+});
+
+describe('readLogs', () => {
+  test('follows links in sorted order, reads each file once, and goes on after a bad one', async () => {
+    const folder = newFolder();
+    for (const name of ['containers', 'pods/a']) mkdirSync(join(folder, name), { recursive: true });
+    for (const name of ['pods/a/1.log', 'pods/a/0.log']) saved(`${HEADER}m\n`, name, folder);
+    symlinkSync(join(folder, 'pods/a/1.log'), join(folder, 'containers/a.log'));
+    symlinkSync(join(folder, 'missing'), join(folder, 'containers/gone.log'));
+    symlinkSync(folder, join(folder, 'pods/loop'));
+    linkSync(join(folder, 'pods/a/0.log'), join(folder, 'pods/a/hard.log'));
+    execFileSync('mkfifo', [join(folder, 'pods/pipe')]);
+    const progress = [];
+    const found = await toArray(
+      readLogs([folder, join(folder, 'pods/a/0.log')], { onProgress: (at) => progress.push(at) }),
+    );
+    expect(found.map(({ log, file, line, entry }) => [log, relative(folder, file), line, codes(entry)])).toEqual([
+      ['containers/a.log', 'containers/a.log', 1, []],
+      ['containers/gone.log', 'containers/gone.log', null, ['unreadable-file']],
+      ['pods/a/0.log', 'pods/a/0.log', 1, []],
+    ]);
+    expect(progress.at(-1)).toMatchObject({
+      bytesRead: 2 * `${HEADER}m\n`.length,
+      bytesTotal: 2 * `${HEADER}m\n`.length,
+    });
+  });
+
+  test('gives no line for a file whose entries were put in order', async () => {
+    const stamped = [3, 2, 1].map((second) => `2024-04-12T10:00:0${second}Z ${HEADER}m${second}`);
+    const found = await toArray(readLogs(saved(lines(...stamped))));
+    expect(found.map(({ line, entry }) => [line, entry.message])).toEqual(
+      [1, 2, 3].map((second) => [null, `m${second}`]),
+    );
+  });
+
+  test("blames a file for its CSV, and not for the caller's own error", async () => {
+    const [{ entry }] = await toArray(readLogs(saved('time,message\n1,"cut'), { parseCsv }));
+    expect(entry.diagnostics).toEqual([
+      { code: 'unreadable-file', message: expect.stringContaining('Quote Not Closed') },
+    ]);
+    const where = () => JSON.parse('{');
+    await expect(toArray(readLogs(saved(CAPTURE), { where }))).rejects.toThrow(SyntaxError);
+  });
+
+  test.runIf(process.platform === 'linux')('closes its file when the loop is left', async () => {
+    const path = saved(gzipSync(CAPTURE.repeat(40), { level: 0 }));
+    const countOpen = () => readdirSync('/proc/self/fd').length;
+    const before = countOpen();
+    for (let round = 0; round < 20; round++) {
+      const entries = readLogs(path);
+      await entries.next();
+      await entries.return();
+    }
+    await expect.poll(countOpen).toBeLessThan(before + 5);
+  });
+});
+
+test('openLog serves splitKlog, and refuses a directory', async () => {
+  const log = await openLog(saved(CAPTURE));
+  const ranges = await splitKlog(log, 50_000);
+  const parts = await Promise.all(ranges.map(({ start, end }) => log.read(start, end)));
+  await log.close();
+  expect([ranges.length > 2, String(Buffer.concat(parts))]).toEqual([true, CAPTURE]);
+  await expect(openLog(root)).rejects.toThrow(/readLogs/);
+});
