@@ -1,10 +1,11 @@
-// What a bad run logged that a good one did not. Each is a log or a directory, and one may be `-`, for standard input.
-//   tsx examples/compare.ts good.log bad.log
-import { comparePatterns, patterns, runAsync, type Pattern } from 'klog-parser';
-import { findInputs, readLogs } from './lib/input.js';
-import { main, printLines } from './lib/terminal.js';
+import { comparePatterns, patterns, runAsync, select, type NamedEntry, type Pattern } from 'klog-parser';
+import { readInputs } from './lib/input.js';
+import { main, noRecordsError, printLines } from './lib/terminal.js';
 
-main(async ([goodPath, badPath, extra]) => {
+const USAGE = `What a bad run logged that a good one did not. Each is a log or a directory, and one may be -, for standard input.
+  tsx examples/compare.ts GOOD BAD`;
+
+main(USAGE, {}, async ([goodPath, badPath, extra]) => {
   if (goodPath === undefined || badPath === undefined || extra !== undefined)
     throw new Error('Name two logs: the good run, then the bad one.');
   const { added, removed, changed } = comparePatterns(await patternsIn(goodPath), await patternsIn(badPath));
@@ -25,8 +26,11 @@ main(async ([goodPath, badPath, extra]) => {
 });
 
 async function patternsIn(path: string): Promise<Pattern[]> {
-  const found = await runAsync(readLogs(await findInputs([path])), patterns());
-  if (found.length === 0) throw new Error(`No klog records found in ${path}.`);
+  const found = await runAsync(
+    readInputs([path]),
+    select(({ entry }: NamedEntry) => entry, patterns()),
+  );
+  if (found.length === 0) throw noRecordsError(` in ${path}`);
   return found;
 }
 

@@ -1,10 +1,13 @@
-// Follows a growing file or a pipe, in colour. NO_COLOR and FORCE_COLOR overrule the terminal.
-//   kubectl logs -f kube-apiserver-node-1 | tsx examples/follow.ts
+import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseKlogStream, tokenize, type KlogEntry } from 'klog-parser';
-import { findInputs, isGzip, readBytes, STDIN } from './lib/input.js';
+import { listFiles, readInputs, STDIN } from './lib/input.js';
 import { main, printable, write } from './lib/terminal.js';
+
+const USAGE = `Follows a growing file or a pipe, in colour. NO_COLOR and FORCE_COLOR overrule the terminal.
+  kubectl logs -f kube-apiserver-node-1 | tsx examples/follow.ts
+  tsx examples/follow.ts FILE`;
 
 const POLL_MS = 200;
 const SEVERITY_COLORS = { info: '32', warning: '1;33', error: '1;31', fatal: '1;37;41' };
@@ -14,10 +17,14 @@ const TOKEN_COLORS: Record<string, string> = {
 };
 const usesColor = !process.env['NO_COLOR'] && (process.stdout.isTTY || Boolean(process.env['FORCE_COLOR']));
 
-main(async (args) => {
-  const [path = STDIN, extra] = await findInputs(args);
+main(USAGE, {}, async (paths) => {
+  const [path = STDIN, extra] = await listFiles(paths);
   if (extra !== undefined) throw new Error('Name one log to follow.');
-  const input = path !== STDIN && (await stat(path)).isFile() ? tail(path) : readBytes(path);
+  if (path.endsWith('.gz')) {
+    for await (const { entry } of readInputs([path])) await write(highlight(entry));
+    return;
+  }
+  const input = path === STDIN ? process.stdin : (await stat(path)).isFile() ? tail(path) : createReadStream(path);
   for await (const entry of parseKlogStream(input, { flushAfterMs: POLL_MS / 2 })) await write(highlight(entry));
 });
 
@@ -38,7 +45,6 @@ async function* tail(path: string): AsyncIterable<Uint8Array> {
   try {
     for (let position = 0; ;) {
       const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(1 << 16), position });
-      if (position === 0 && isGzip(buffer)) return yield* readBytes(path);
       position += bytesRead;
       if (bytesRead > 0) yield buffer.subarray(0, bytesRead);
       else if ((await file.stat()).size < position) position = 0;

@@ -1,22 +1,23 @@
-// Records as OpenTelemetry logs, and Trace blocks as spans: one OTLP/JSON request on each line, or sent to a collector.
-//   tsx examples/otlp.ts --service kube-apiserver api.log > api.otlp.jsonl
-//   tsx examples/otlp.ts --only traces --endpoint http://localhost:4318 api.log
 import { basename } from 'node:path';
-import { parseArgs } from 'node:util';
-import { DATING_FLAGS, datingOptions, reportUndated } from './lib/dating.js';
-import { findInputs, readLog, STDIN } from './lib/input.js';
+import { DATING_FLAGS, datingOptions, warnOfUnknownYear } from './lib/dating.js';
+import { readInputs, STDIN } from './lib/input.js';
 import { main, printLines } from './lib/terminal.js';
 import { toLogRecord } from './otlp/logs.js';
 import { createBatch, post, SIGNALS, type Signal } from './otlp/requests.js';
 import { toResource } from './otlp/resource.js';
 import { toSpans } from './otlp/spans.js';
 
-main(async (args) => {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { ...DATING_FLAGS, service: { type: 'string' }, only: { type: 'string' }, endpoint: { type: 'string' } },
-  });
+const USAGE = `Records as OpenTelemetry logs, and Trace blocks as spans: one OTLP/JSON request on each line, or sent to a collector.
+  tsx examples/otlp.ts [--service NAME] [--only logs|traces] [--endpoint URL] [--year YEAR] [--time-zone ZONE] PATH...`;
+
+const FLAGS = {
+  ...DATING_FLAGS,
+  service: { type: 'string' },
+  only: { type: 'string' },
+  endpoint: { type: 'string' },
+} as const;
+
+main(USAGE, FLAGS, async (paths, flags) => {
   const { only, endpoint, service } = flags;
   if (only !== undefined && !Object.hasOwn(SIGNALS, only)) throw new Error('--only takes logs or traces.');
   const batchOf = (signal: Signal) =>
@@ -27,21 +28,18 @@ main(async (args) => {
       : null;
   const [logs, traces] = [batchOf('logs'), batchOf('traces')];
 
-  let undated = 0;
-  for (const path of await findInputs(positionals)) {
-    const fileName = path === STDIN ? null : basename(path);
-    let lastEpochMicros: number | null = null;
-    for await (const entry of readLog(path, datingOptions(flags))) {
-      if (entry.format === 'blank') continue;
-      if (entry.timestamp?.year === null) undated++;
-      lastEpochMicros = entry.timestamp?.epochMicros ?? lastEpochMicros;
-      const resource = toResource(entry, service, fileName);
-      const spans = toSpans(entry);
-      await logs?.add(resource, toLogRecord(entry, { fileName, lastEpochMicros, span: spans[0] }));
-      for (const span of spans) await traces?.add(resource, span);
-    }
+  let last = { file: '', epochMicros: null as number | null };
+  for await (const named of readInputs(paths, datingOptions(flags))) {
+    const { entry, file } = named;
+    if (entry.format === 'blank') continue;
+    warnOfUnknownYear(named);
+    last = { file, epochMicros: entry.timestamp?.epochMicros ?? (last.file === file ? last.epochMicros : null) };
+    const fileName = file === STDIN ? null : basename(file);
+    const resource = toResource(entry, service, fileName);
+    const spans = toSpans(entry);
+    await logs?.add(resource, toLogRecord(entry, { fileName, lastEpochMicros: last.epochMicros, span: spans[0] }));
+    for (const span of spans) await traces?.add(resource, span);
   }
   await logs?.flush();
   await traces?.flush();
-  reportUndated(undated);
 });

@@ -1,26 +1,24 @@
-// Spreads one large file, or many, over the cores, and merges the states into the result of a single pass.
-//   tsx examples/parallel.ts [--threads 4] [--json] kubelet.log logs/*.log.gz
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { parseArgs } from 'node:util';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import type { ReducerState, ResultOf } from 'klog-parser';
-import { findInputs, STDIN } from './lib/input.js';
+import { listFiles, STDIN } from './lib/input.js';
 import { counted, main, printLines } from './lib/terminal.js';
 import { partsOf, type Part } from './parallel/parts.js';
 import { reducePart, reducer } from './parallel/reducer.js';
+
+const USAGE = `Spreads one large file, or many, over the cores, and merges the states into the result of a single pass.
+  tsx examples/parallel.ts [--threads N] [--json] PATH...`;
 
 /** Small enough to keep every core busy to the end, and large enough that merging the states costs little. */
 const RANGE_BYTES = 8 * 2 ** 20;
 
 if (isMainThread) {
-  main(async (args) => {
-    const options = { threads: { type: 'string' }, json: { type: 'boolean' } } as const;
-    const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  main(USAGE, { threads: { type: 'string' }, json: { type: 'boolean' } }, async (positionals, values) => {
     const threads = Number(values.threads ?? availableParallelism());
     if (!Number.isInteger(threads) || threads < 1) throw new Error('--threads takes a whole number from 1.');
 
-    const paths = await findInputs(positionals);
+    const paths = await listFiles(positionals);
     const parts: Part[][] = [];
     for (const path of paths) parts.push(await partsOf(path, threads === 1 ? Infinity : RANGE_BYTES));
     const result = reducer.finish(await reduceAll(parts.flat(), threads));

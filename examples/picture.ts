@@ -1,13 +1,14 @@
-// A log as one self-contained SVG: records over time, the stalls, and the slowest trace.
-//   tsx examples/picture.ts kube-apiserver.log > picture.svg
 import { basename } from 'node:path';
-import { combine, countBySeverity, groupByTime, runAsync, summary, topBy } from 'klog-parser';
+import { combine, countBySeverity, groupByTime, runAsync, select, summary, topBy, type NamedEntry } from 'klog-parser';
 import { stalls } from 'klog-parser/apiserver';
-import { findInputs, readLogs, STDIN } from './lib/input.js';
-import { counted, dateAndClock, main, seconds, write } from './lib/terminal.js';
+import { inputsOf, readInputs, STDIN } from './lib/input.js';
+import { counted, dateAndClock, main, noRecordsError, seconds, write } from './lib/terminal.js';
 import { COLORS, element, MARGIN, shorten, text, WIDTH } from './picture/svg.js';
 import { drawTimeline, TIMELINE_HEIGHT } from './picture/timeline.js';
 import { drawWaterfall } from './picture/waterfall.js';
+
+const USAGE = `A log as one self-contained SVG: records over time, the stalls, and the slowest trace.
+  tsx examples/picture.ts PATH... > picture.svg`;
 
 const TIMELINE_TOP = 108;
 
@@ -18,13 +19,17 @@ const contents = combine({
   slowest: topBy(1, (entry) => entry.trace?.durationMs),
 });
 
-main(async (args) => {
-  const paths = await findInputs(args);
-  const found = await runAsync(readLogs(paths), contents);
+main(USAGE, {}, async (paths) => {
+  const found = await runAsync(
+    readInputs(paths),
+    select(({ entry }: NamedEntry) => entry, contents),
+  );
   const { records, range } = found.summary;
-  if (range === null) throw new Error('No klog records found.');
+  if (range === null) throw noRecordsError();
 
-  const title = paths.map((path) => (path === STDIN ? 'standard input' : basename(path))).join(', ');
+  const title = inputsOf(paths)
+    .map((path) => (path === STDIN ? 'standard input' : basename(path)))
+    .join(', ');
   const facts = [
     `${counted(records, 'record')} from ${dateAndClock(range.start)} to ${dateAndClock(range.end)}`,
     `stalled for ${seconds(found.stalls.totalMs)} in ${counted(found.stalls.episodes.length, 'episode')}`,

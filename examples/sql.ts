@@ -1,21 +1,15 @@
-// Loads logs into DuckDB, then runs your query or writes Parquet. Needs `npm ci --prefix examples/libraries`.
-//   tsx examples/sql.ts --query "select file, count(*) from records where severity = 'error' group by all" api.log
-//   tsx examples/sql.ts --parquet tables/ *.log.gz
-import { parseArgs } from 'node:util';
-import { DATING_FLAGS, datingOptions, reportUndated } from './lib/dating.js';
-import { findInputs, readLog } from './lib/input.js';
+import { DATING_FLAGS, datingOptions, warnOfUnknownYear } from './lib/dating.js';
+import { readInputs } from './lib/input.js';
 import { main, printLines } from './lib/terminal.js';
 import { rowsOf } from './sql/tables.js';
 
-main(async (args) => {
-  const { values: flags, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { ...DATING_FLAGS, query: { type: 'string' }, parquet: { type: 'string' } },
-  });
+const USAGE = `Loads logs into DuckDB, then runs your query or writes Parquet. Needs npm ci --prefix examples/libraries.
+  tsx examples/sql.ts [--query SQL] [--parquet FOLDER] [--year YEAR] [--time-zone ZONE] PATH...
+  tsx examples/sql.ts --query "select file, count(*) from records where severity = 'error' group by all" api.log`;
+
+main(USAGE, { ...DATING_FLAGS, query: { type: 'string' }, parquet: { type: 'string' } }, async (paths, flags) => {
   if (flags.query === undefined && flags.parquet === undefined)
     throw new Error('Give --query SQL, --parquet FOLDER or both.');
-  const paths = await findInputs(positionals);
   const { openDatabase } = await import('./sql/database.js').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'ERR_MODULE_NOT_FOUND'
       ? new Error('Install DuckDB first: npm ci --prefix examples/libraries')
@@ -23,16 +17,12 @@ main(async (args) => {
   });
 
   const database = await openDatabase();
-  let [id, undated] = [0, 0];
-  for (const input of paths) {
-    for await (const entry of readLog(input, datingOptions(flags))) {
-      if (entry.format === 'blank') continue;
-      if (entry.timestamp?.year === null) undated++;
-      database.append(rowsOf(entry, { id: ++id, input }));
-    }
+  let id = 0;
+  for await (const named of readInputs(paths, datingOptions(flags))) {
+    warnOfUnknownYear(named);
+    if (named.entry.format !== 'blank') database.append(rowsOf(named.entry, { id: ++id, input: named.file }));
   }
   database.flush();
-  reportUndated(undated);
 
   if (flags.parquet !== undefined) await database.writeParquet(flags.parquet);
   if (flags.query === undefined) return;

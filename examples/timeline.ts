@@ -1,21 +1,14 @@
-// Several logs as one, in time order. `--object` follows one pod, node or other object through them.
-import { parseArgs } from 'node:util';
-import { elapsedMs, mergeByTime, type KlogEntry, type Timestamp } from 'klog-parser';
+import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type Timestamp } from 'klog-parser';
 import { objectRefs } from 'klog-parser/cluster';
-import { findInputs } from './lib/input.js';
-import { exactTime, main, printable, printLines } from './lib/terminal.js';
+import { listFiles, readInputs } from './lib/input.js';
+import { exactTime, main, noRecordsError, printable, printLines } from './lib/terminal.js';
 import { withoutGuessedYear } from './triage/guessed-year.js';
 import { abbreviated, shortNames } from './triage/log-names.js';
-import { namedEntries } from './triage/named-entries.js';
-import { toWindow, type Window } from './triage/window.js';
+import { createWindowTest, toWindow, type Window } from './triage/window.js';
 
-const USAGE = 'tsx examples/timeline.ts [--object NAMESPACE/NAME] [--since TIME] [--until TIME] PATH...';
-const OPTIONS = {
-  object: { type: 'string' },
-  since: { type: 'string' },
-  until: { type: 'string' },
-  help: { type: 'boolean', short: 'h' },
-} as const;
+const USAGE = `Several logs as one, in time order. --object follows one pod, node or other object through them.
+  tsx examples/timeline.ts [--object NAMESPACE/NAME] [--since TIME] [--until TIME] PATH...`;
+
 /** Goroutines log a little out of order. */
 const MAX_DISORDER_MS = 60_000;
 
@@ -23,33 +16,35 @@ const MAX_DISORDER_MS = 60_000;
 type LoggedEntry = KlogEntry & { readonly log: string };
 type Logs = Record<string, AsyncIterable<LoggedEntry> | LoggedEntry[]>;
 
-main(async (args) => {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) return printLines([USAGE]);
-  const { object, since, until } = values;
-  const window = toWindow(values);
-  const paths = await findInputs(positionals);
-  const names = shortNames(paths);
-  const files = Object.fromEntries(paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, window)]));
+main(
+  USAGE,
+  { object: { type: 'string' }, since: { type: 'string' }, until: { type: 'string' } },
+  async (positionals, values) => {
+    const { object, since, until } = values;
+    const window = toWindow(values);
+    const paths = await listFiles(positionals);
+    const names = shortNames(paths);
+    const files = Object.fromEntries(paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, window)]));
 
-  let printed = 0;
-  const checkOrder = createOrderCheck();
-  for await (const { log, entry } of mergeByTime(object === undefined ? files : await recordsAbout(object, files))) {
-    checkOrder(log, entry as LoggedEntry);
-    await printLines(linesOf(entry as LoggedEntry));
-    printed++;
-  }
-  if (printed > 0) return;
-  throw new Error(
-    `No klog records found${object ? ` about ${object}` : ''}${(since ?? until) ? ' in that time' : ''}.`,
-  );
-});
+    let printed = 0;
+    const checkOrder = createOrderCheck();
+    for await (const { log, entry } of mergeByTime(object === undefined ? files : await recordsAbout(object, files))) {
+      checkOrder(log, entry);
+      await printLines(linesOf(entry));
+      printed++;
+    }
+    if (printed > 0) return;
+    throw noRecordsError(`${object ? ` about ${object}` : ''}${(since ?? until) ? ' in that time' : ''}`);
+  },
+);
 
 /** A log begins at its first record or panic, which leaves out files that hold no klog. */
 async function* entriesOf(path: string, file: string, window: Window): AsyncIterable<LoggedEntry> {
-  const warn = (problem: string): void => console.error(printable(`Warning: ${file}: ${problem}`));
+  const [logOf, testWindow] = [createLogNamer(file), createWindowTest(window)];
   const begun = new Set<string>();
-  for await (const { log, entry, isInWindow } of namedEntries({ path, file }, window, warn)) {
+  for await (const { entry } of readInputs([path])) {
+    const log = logOf(entry);
+    const isInWindow = testWindow(log, entry);
     if (entry.kind === 'record' || entry.format === 'go-panic') begun.add(log);
     if (!isInWindow || !begun.has(log) || entry.format === 'blank') continue;
     yield entry.kind === 'text' ? { ...entry, log } : { ...entry, log, timestamp: withoutGuessedYear(entry.timestamp) };

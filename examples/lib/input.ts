@@ -1,102 +1,70 @@
-import { stat } from 'node:fs/promises';
-import { parse as parseCsv } from 'csv-parse/sync';
-import { parseKlogExport, parseKlogStream, toDate, type KlogEntry, type ParseOptions } from 'klog-parser';
-import { readBytes, STDIN, withProgress } from './bytes.js';
-import { findFiles } from './files.js';
-import { findForm, type Form } from './form.js';
-import { printable } from './terminal.js';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import type { Diagnostic, ParseOptions } from 'klog-parser';
+import { readLogs, type ReadOptions } from 'klog-parser/node';
+import { showStatus, warn } from './terminal.js';
 
-export { isGzip, readBytes, STDIN } from './bytes.js';
+export const STDIN = '-';
 
-export interface ReadOptions extends ParseOptions {
-  /** Leaves out the notice that a log is dated by its mtime. Its records still say so, with `yearFrom: 'reference'`. */
-  readonly quiet?: boolean | undefined;
+/** These say that there may be a log that the library could not see. */
+export const UNREAD: readonly Diagnostic['code'][] = [
+  ...['compressed-input', 'export-file', 'joined-lines', 'no-log-text', 'unknown-wrapper', 'unreadable-file'],
+  ...['wrong-encoding', 'wrong-line-ends'],
+];
+
+/** For `readLog` and `readLogs`: CSV through csv-parse, and progress on a terminal. */
+export const READ_OPTIONS: ReadOptions = {
+  parseCsv: (text, { delimiter }) =>
+    parse<object>(text, {
+      delimiter,
+      columns: true,
+      record_delimiter: ['\r\n', '\n'],
+      relax_quotes: true,
+      skip_empty_lines: true,
+      skip_records_with_error: true,
+      on_skip(error) {
+        warn(`A row of the CSV is left out. ${error?.message}`);
+        process.exitCode = 1;
+      },
+    }),
+  onProgress({ file, bytesRead, bytesTotal }) {
+    const total = bytesTotal === null ? '' : ` of ${Math.ceil(bytesTotal / 1e6)}`;
+    showStatus(`${Math.floor(bytesRead / 1e6)}${total} MB: ${file}`);
+  },
+};
+
+/** The paths that were named, or else standard input. */
+export function inputsOf(paths: readonly string[]): readonly string[] {
+  if (paths.length === 0 && process.stdin.isTTY) throw new Error('Name a log file, or pipe one in.');
+  return paths.length === 0 ? [STDIN] : paths;
 }
 
-/** How far into a file to look for its year. */
-const PROBED_ENTRIES = 20_000;
-
-/** The files that were named or lie under a directory that was, or else standard input. */
-export async function findInputs(args: readonly string[]): Promise<string[]> {
-  if (args.length === 0 && process.stdin.isTTY) throw new Error('Name a log file, or pipe one in.');
-  const files = await findFiles(args.length === 0 ? [STDIN] : args);
-  if (files.length === 0) throw new Error(`There are no files in ${args.join(', ')}.`);
-  return files;
-}
-
-/** The entries of each log in turn. */
-export async function* readLogs(paths: readonly string[], options?: ReadOptions): AsyncIterable<KlogEntry> {
-  for (const path of paths) yield* readLog(path, options);
-}
-
-/**
- * The entries of a file or of standard input, gzipped or not. A log or JSON rows are streamed; a JSON document, CSV or
- * a log that runs newest first is read whole. If the input fails, the error follows the entries that could be read.
- */
-export async function* readLog(path: string, { quiet, ...given }: ReadOptions = {}): AsyncIterable<KlogEntry> {
-  const stats = path === STDIN ? null : await stat(path);
-  const isFile = stats?.isFile() === true;
-  const { form, chunks } = await findForm(withProgress(readBytes(path), path), !isFile);
-
-  // A pipe has no date of its own, and can be read only once.
-  const needsDate = isFile && given.year === undefined && given.referenceDate === undefined;
-  const shownDate = needsDate && form.kind === 'log' ? await findFirstDate(path) : null;
-  const mtime = needsDate && shownDate === null ? stats.mtime : null;
-  const options = { ...given, referenceDate: given.referenceDate ?? shownDate ?? mtime ?? undefined };
-
-  let owesNotice = mtime !== null && !quiet;
-  for await (const entry of form.kind === 'log' ? parseKlogStream(chunks, options) : readWhole(chunks, form, options)) {
-    if (owesNotice && entry.timestamp?.yearFrom === 'reference') {
-      console.error(`${printable(path)} shows no year, so it is dated by its mtime, ${mtime?.toISOString()}.`);
-      owesNotice = false;
+/** `readLogs`, with a warning for each reason why some of a file was not read. A failed read sets the exit code. */
+export async function* readInputs(paths: readonly string[], options?: ParseOptions): ReturnType<typeof readLogs> {
+  const warned = new Set<string>();
+  for await (const named of readLogs(inputsOf(paths), { ...READ_OPTIONS, ...options })) {
+    for (const { code, message } of named.entry.diagnostics) {
+      if (code === 'unreadable-file') process.exitCode = 1;
+      const key = `${code} ${named.file}`;
+      if (UNREAD.includes(code) && !warned.has(key)) warn(`${named.file}: ${message}`);
+      warned.add(key);
     }
-    yield entry;
+    yield named;
   }
 }
 
-async function* readWhole(chunks: AsyncIterable<Buffer>, form: Form, options: ParseOptions): AsyncIterable<KlogEntry> {
-  const read: Buffer[] = [];
-  const rows: object[] = [];
-  const failures: unknown[] = [];
-  try {
-    for await (const chunk of chunks) read.push(chunk);
-  } catch (error) {
-    failures.push(error);
-  }
-  const bytes = Buffer.concat(read.splice(0));
-  try {
-    if (form.kind === 'csv') readCsv(bytes, form.header, (row) => rows.push(row));
-  } catch (error) {
-    failures.push(error);
-  }
-  yield* parseKlogExport(form.kind === 'csv' ? rows : bytes, options);
-  if (failures.length > 0) throw failures[0];
-}
-
-function readCsv(bytes: Buffer, header: KlogEntry, onRow: (row: object) => void): void {
-  parseCsv<object>(bytes, {
-    bom: true,
-    columns: true,
-    from_line: header.lineNumber,
-    // Spreadsheets write semicolons where the comma is the decimal mark.
-    delimiter: /[,;\t]/.exec(header.message)?.[0] ?? ',',
-    record_delimiter: ['\r\n', '\n'],
-    relax_quotes: true,
-    skip_empty_lines: true,
-    on_record: (row) => void onRow(row),
-  });
-}
-
-/** A stream cannot go back to date its first records, so look ahead for the year. */
-async function findFirstDate(path: string): Promise<Date | null> {
-  let count = 0;
-  try {
-    for await (const { timestamp } of parseKlogStream(readBytes(path))) {
-      const date = timestamp && toDate(timestamp);
-      if (date || ++count === PROBED_ENTRIES) return date;
+/** For scripts that read files side by side: the files that were named, and those under each directory, once each. */
+export async function listFiles(paths: readonly string[]): Promise<string[]> {
+  const byRealPath = new Map<string, string>();
+  for (const path of inputsOf(paths)) {
+    const isDirectory = (await stat(path).catch(() => null))?.isDirectory() === true;
+    const names = isDirectory ? await readdir(path, { recursive: true }) : null;
+    for (const file of names?.sort().map((name) => join(path, name)) ?? [path]) {
+      const real = await realpath(file).catch(() => file);
+      const isSkipped = isDirectory && (await stat(file).catch(() => null))?.isFile() === false;
+      if (!isSkipped && !byRealPath.has(real)) byRealPath.set(real, file);
     }
-  } catch {
-    // The real read meets the same error, after the entries before it.
   }
-  return null;
+  return [...byRealPath.values()];
 }

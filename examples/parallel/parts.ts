@@ -1,18 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
-import {
-  parseKlog,
-  parseKlogStream,
-  splitKlog,
-  toDate,
-  type KlogEntry,
-  type KlogRange,
-  type RandomAccess,
-} from 'klog-parser';
-import { formOf, HEAD_BYTES } from '../lib/form.js';
-import { readLog, STDIN } from '../lib/input.js';
+import { parseKlogStream, splitKlog, toDate, type KlogEntry, type KlogRange } from 'klog-parser';
+import { openLog, readLog, readLogs } from 'klog-parser/node';
+import { READ_OPTIONS, STDIN } from '../lib/input.js';
 
 /** A piece of work, as plain JSON. */
 export interface Part {
@@ -28,33 +18,30 @@ export async function partsOf(path: string, rangeBytes: number): Promise<Part[]>
   const whole = [{ path, range: null, bytes: file?.size ?? 0 }];
   if (!file?.isFile() || file.size <= rangeBytes) return whole;
 
-  const log = { size: file.size, read: (start: number, end: number) => buffer(readRange(path, start, end)) };
-  if (!(await isCuttable(log))) return whole;
-  const ranges = await splitKlog(log, rangeBytes, { referenceDate: await firstDateOf(path) });
-  return ranges.map((range) => ({ path, range, bytes: range.end - range.start }));
-}
-
-export function entriesOf({ path, range }: Part): AsyncIterable<KlogEntry> {
-  return range === null ? readLog(path) : parseKlogStream(readRange(path, range.start, range.end), range.options);
-}
-
-/** Unlike a range's, a Node stream's `end` is its last byte. */
-function readRange(path: string, start: number, end: number): Readable {
-  return createReadStream(path, { start, end: end - 1 });
-}
-
-async function isCuttable(log: RandomAccess): Promise<boolean> {
+  const referenceDate = await findFirstDate(path);
+  if (referenceDate === null) return whole;
+  const log = await openLog(path);
   try {
-    await splitKlog(log, Infinity);
-    return formOf(parseKlog(await log.read(0, Math.min(log.size, HEAD_BYTES)))).kind === 'log';
+    const ranges = await splitKlog(log, rangeBytes, { referenceDate });
+    return ranges.map((range) => ({ path, range, bytes: range.end - range.start }));
   } catch (error) {
-    if (error instanceof RangeError) return false;
+    if (error instanceof RangeError) return whole;
     throw error;
+  } finally {
+    await log.close();
   }
 }
 
-/** The date that a single pass gives the first record, so that the ranges get the same years. */
-async function firstDateOf(path: string): Promise<Date | undefined> {
-  for await (const { timestamp } of readLog(path)) if (timestamp !== null) return toDate(timestamp) ?? undefined;
-  return undefined;
+export function entriesOf({ path, range }: Part): AsyncIterable<KlogEntry> {
+  if (range === null) return readLog(path, READ_OPTIONS);
+  // Unlike a range's, a Node stream's `end` is its last byte.
+  return parseKlogStream(createReadStream(path, { start: range.start, end: range.end - 1 }), range.options);
+}
+
+/** The date that a single pass gives the first record, for the ranges' years; `null` if that pass reorders the file. */
+async function findFirstDate(path: string): Promise<Date | null> {
+  for await (const { entry, line } of readLogs(path)) {
+    if (line === null || entry.kind === 'record') return line === null ? null : toDate(entry.timestamp);
+  }
+  return null;
 }

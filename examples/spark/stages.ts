@@ -4,7 +4,7 @@ import { main, printLines, write } from '../lib/terminal.js';
 import { partsOf } from '../parallel/parts.js';
 import { reducePart, reducer } from '../parallel/reducer.js';
 
-main(async ([stage, rangeBytes]) => {
+main('tsx examples/spark/stages.ts split BYTES | reduce | merge', {}, async ([stage, rangeBytes]) => {
   const send = (value: unknown) => write(`${JSON.stringify(value)}\n`);
   let merged = reducer.init();
   for await (const line of createInterface({ input: process.stdin })) {

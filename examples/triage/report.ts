@@ -105,7 +105,9 @@ function notSeen(kind: Kind): string {
 
 function caveats({ logs, filesWithoutKlog, warnings, recordsOutsideWindow, otherLines }: Survey): string[] {
   const unread = new Set(warnings.map(({ file }) => file));
-  const damaged = logs.filter(({ summary }) => summary.diagnostics.some(({ key }) => key !== 'duplicate-key'));
+  const damaged = logs.filter(({ summary }) =>
+    summary.diagnostics.some(({ key }) => key !== 'duplicate-key' && key !== 'unreadable-file'),
+  );
   const notes: [count: number, text: string][] = [
     [unread.size, `${counted(unread.size, 'file')} could not be read in full: ${[...unread].join(', ')}`],
     [

@@ -1,8 +1,15 @@
-import { combine, count, filter, groupBy, runAsync, select } from 'klog-parser';
+import { combine, count, createLogNamer, filter, groupBy, runAsync, select, type KlogEntry } from 'klog-parser';
+import { readLogs } from 'klog-parser/node';
+import { READ_OPTIONS, UNREAD } from '../lib/input.js';
 import { shortNames } from './log-names.js';
-import { namedEntries, type NamedEntry } from './named-entries.js';
 import { logReducer, type Log } from './reducer.js';
-import type { Window } from './window.js';
+import { createWindowTest, type Window } from './window.js';
+
+interface NamedEntry {
+  readonly log: string;
+  readonly entry: KlogEntry;
+  readonly isInWindow: boolean;
+}
 
 /** What was read, and what was not. */
 export interface Survey {
@@ -27,20 +34,28 @@ export async function survey(files: readonly string[], window: Window): Promise<
   const seen: Survey = { logs: [], filesWithoutKlog: [], warnings: [], recordsOutsideWindow: 0, otherLines: 0 };
   const names = shortNames(files);
   for (const [index, path] of files.entries()) {
-    if (files.length > 1) showProgress(`Reading file ${index + 1} of ${files.length}`);
     await addFile(seen, path, names[index] ?? path, window);
   }
-  if (files.length > 1) showProgress('');
   return seen;
 }
 
-function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+async function* namedEntries(
+  path: string,
+  file: string,
+  window: Window,
+  problems: Set<string>,
+): AsyncIterable<NamedEntry> {
+  const [logOf, isInWindow] = [createLogNamer(file), createWindowTest(window)];
+  for await (const { entry } of readLogs(path, READ_OPTIONS)) {
+    for (const { code, message } of entry.diagnostics) if (UNREAD.includes(code)) problems.add(message);
+    const log = logOf(entry);
+    yield { log, entry, isInWindow: isInWindow(log, entry) };
+  }
 }
 
 async function addFile(seen: Survey, path: string, file: string, window: Window): Promise<void> {
-  const problems: string[] = [];
-  const entries = namedEntries({ path, file }, window, (problem) => problems.push(problem));
+  const problems = new Set<string>();
+  const entries = namedEntries(path, file, window, problems);
   const { byLog, recordsOutsideWindow } = await runAsync(entries, fileReducer);
   const parts = byLog.map(({ key, value }) => ({ name: key, ...value }));
   const logs = parts.filter(hasKlogOrPanic);
@@ -48,7 +63,7 @@ async function addFile(seen: Survey, path: string, file: string, window: Window)
   for (const log of logs) seen.logs.push(log);
   for (const problem of problems) seen.warnings.push({ file, problem });
   seen.recordsOutsideWindow += recordsOutsideWindow;
-  if (logs.length + problems.length + recordsOutsideWindow === 0) seen.filesWithoutKlog.push(file);
+  if (logs.length + problems.size + recordsOutsideWindow === 0) seen.filesWithoutKlog.push(file);
 }
 
 /** A process may panic before it logs anything. `Error: ` alone could be any program's. */

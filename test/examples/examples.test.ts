@@ -1,6 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -53,6 +62,26 @@ test.each(['ndjson', 'follow'])('%s ends quietly when its reader does', async (n
   expect([await once(child, 'exit'), await errors]).toEqual([[0, null], []]);
 });
 
+test.each(readdirSync('examples').filter((name) => name.endsWith('.ts')))('%s answers --help', (name) => {
+  expect(example(name.slice(0, -3), ['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining(name) });
+});
+
+test.each([
+  ['under a title', `sep=,\nMy "export"\n\ntime,message\n1712916000,"${HEADER}a, b; c"\n`, ''],
+  ['with tabs', `time\tmessage\thost\n2024-04-12T10:00:00Z\t${HEADER}a, b; c\th\n`, ''],
+  ['as Excel saves it', Buffer.from(`\ufefftime;message\r\n12.04.2024 10:00;"${HEADER}a, b; c"\r\n`, 'utf16le'), ''],
+  ['that is cut off', `time,message\n1712916000,"${HEADER}a, b; c"\n1712916001,"${HEADER}`, 'Quote Not Closed'],
+])('CSV %s is read through csv-parse', (name, contents, warning) => {
+  const { stdout, stderr, status } = example('ndjson', [saved(name, contents)]);
+  expect(JSON.parse(stdout)).toMatchObject({ message: 'a, b; c', time: '2024-04-12T10:00:00.000001Z' });
+  expect([status, stderr]).toEqual(warning ? [1, expect.stringContaining(warning)] : [0, '']);
+});
+
+test("an input that cannot be read gets the library's reason, and no other", () => {
+  const { status, stderr } = example('picture', [], `textPayload: '${HEADER}m'\n`);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^Warning: -: .*Ask the tool for JSON.*\n$/)]);
+});
+
 test('compare lists what only the bad run logged', () => {
   const [onlyBad] = example('compare', [QUIET, SICK]).stdout.split('\n\n');
   expect(onlyBad).toMatch(/^Only in the bad run:\n +\d+ {2}error/);
@@ -69,11 +98,14 @@ test('compare refuses a log with no records, where it would find no difference',
 test('a directory stands for its files, and an error names the file', () => {
   const logs = join(folder, 'logs');
   mkdirSync(logs);
-  expect(example('picture', [logs]).stderr).toBe(`There are no files in ${logs}.\n`);
+  expect(example('picture', [logs]).stderr).toBe('No klog records found.\n');
   saved('logs/0.log', `${HEADER}new\n`);
   expect(example('compare', [QUIET, logs]).stdout).toMatch(/^Only in the bad run:\n.* new\n/);
   const cut = saved('logs/1.log.gz', gzipSync(`${HEADER}m\n`).subarray(0, -9));
-  expect(example('redact', [logs])).toMatchObject({ status: 1, stderr: `${cut}: unexpected end of file\n` });
+  expect(example('redact', [logs])).toMatchObject({
+    status: 1,
+    stderr: `Warning: ${cut}: The file could not be read to its end: unexpected end of file\n`,
+  });
 });
 
 describe('follow', () => {

@@ -252,7 +252,7 @@ describe('the script', () => {
   test('leaves out an entry that it cannot mask, and says so', async () => {
     expect(await runExample('redact', [], lines(`${HEADER}"10\\u002e1.2.3"`, `${HEADER}fine`))).toMatchObject({
       stdout: `${HEADER}fine\n`,
-      stderr: '-:1 is left out, because it could not be masked in place.\n',
+      stderr: 'Warning: -:1 is left out, because it could not be masked in place.\n',
       status: 1,
     });
   });

@@ -103,7 +103,7 @@ describe('triage of a directory', () => {
   });
 
   test.each([
-    ['a missing file', 'missing.log', /^Warning: missing\.log: ENOENT.*\nNo klog records found\.\n$/],
+    ['a missing file', 'missing.log', /^Warning: missing\.log: .*ENOENT.*\n$/],
     ['a file with no records', 'notes.txt', /^No klog records found\.\n$/],
   ])('fails on %s alone', (_, name, reason) => {
     expect(triage([join(folder, name)])).toMatchObject({
@@ -236,7 +236,7 @@ describe('timeline', () => {
       'c-wide.log': Buffer.from(minutes(20), 'utf16le'),
     });
     expect(example('timeline', [mixed]).stderr).toMatch(
-      /^Warning: c-wide\.log: .*\nWarning: time goes back at a-joined\.log.*\n$/,
+      /^Warning: .*c-wide\.log: .*\nWarning: time goes back at a-joined\.log.*\n$/,
     );
   });
 
