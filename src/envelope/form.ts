@@ -22,7 +22,8 @@ const FIRST_ARRAY = /^\[|[^\\]":\s*\[/;
 const STRING_MEMBER = /"([^"\\]{1,99})":\s*(?:"|\{\s*"stringValue")/g;
 /** A string that starts with a header, or Loki's pair of a time and a line. */
 const LOG_TEXT = /"[IWEF]\d{4} \d\d:\d\d:|\[\s*"\d{19}",\s*"/;
-const YAML_KEY = /^([a-z]\w{0,40}): $/;
+/** Such as gcloud's `textPayload`. A plain word before a colon is more likely a prefix. */
+const YAML_KEY = /^([a-z]{1,20}[A-Z]\w{0,20}): $/;
 const CSV_TEXT_NAME = /^"?[\w@][\w@ ./()[\]-]{0,99}"?$/;
 /** A sentence has a space behind its commas and colons, and a log line has a clock. */
 const NO_CSV_HEADER = /[,;:] |\d\d:\d\d/;

@@ -93,9 +93,11 @@ export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }:
   return (findForeignSign(weakest === WEAK ? content.trimStart() : content)?.strength ?? 0) < weakest;
 }
 
-/** Such as the `...` with which people shorten a log. An open bracket or a rule of dashes starts some output. */
+/** Such as the `...` with which people shorten a log. An open bracket, a rule of dashes and `[]` are some output. */
 function isMerePunctuation(content: string): boolean {
-  return !/\p{L}/u.test(content) && bracketBalance(content, 0, content.length) <= 0 && !isRule(content.trim());
+  return (
+    !/\p{L}|\[\]|\{\}/u.test(content) && bracketBalance(content, 0, content.length) <= 0 && !isRule(content.trim())
+  );
 }
 
 export function isPrintf(expects: Expectation): boolean {

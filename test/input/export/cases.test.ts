@@ -40,3 +40,15 @@ describe.each(jsonLines('exports.jsonl'))('$id', ({ shape, input, rows, expect: 
     test('parseKlog says that it is the wrong call', () => expect(codes(parseKlog(input)[0])).toEqual(['export-file']));
   }
 });
+
+describe.each(jsonLines('collectors.jsonl'))('$id', ({ shape, input, rows, mayRefuse, expect: expected }) => {
+  const calls = shape === 'lines' ? [parseKlogExport, parseKlog] : [parseKlogExport];
+
+  test(mayRefuse ? 'gets unknown-wrapper once, and no wrong record' : 'gives the records of the file', () => {
+    for (const entries of calls.map((parse) => parse(rows ?? input))) {
+      if (mayRefuse) expect([entries.flatMap(codes), entries.filter(isRecord)]).toEqual([['unknown-wrapper'], []]);
+      else expectRecords(entries, expected);
+    }
+    if (shape === 'lines') ignoresChunking(input, [1, 13]);
+  });
+});

@@ -211,6 +211,39 @@ describe('nothing is dropped in silence', () => {
     ]);
   });
 
+  test('a row with a BigInt keeps its members', () => {
+    expect(said([event(1), { count: 3n }])).toEqual(['m1', '{"count":"3"}']);
+  });
+
+  test('an export with no known column is kept whole', () => {
+    const rows = Array.from({ length: 50 }, () => ({ payload_string: A }));
+    expect(said(rows)).toEqual([json(rows)]);
+  });
+
+  test.each([
+    [[]],
+    [{}],
+    [{ events: [], searchedLogStreams: [{ logStreamName: 'a', searchedCompletely: true }] }],
+    [{ status: 'success', data: { resultType: 'streams', result: [] } }],
+    [{ tables: [{ columns: [{ name: 'count' }], rows: [] }] }],
+  ])('the empty reply %j gives no entries', (reply) => {
+    for (const exported of [reply, json(reply), json(reply, null, 2)]) expect(parseKlogExport(exported)).toEqual([]);
+  });
+
+  test('rows with only a panic are read one to a line too', () => {
+    const rows = ['panic: boom', 'goroutine 1 [running]:'].map((log) => json({ log, pod: 'a' }));
+    expect(said(lines(...rows))).toEqual(['panic: boom', 'goroutine 1 [running]:']);
+  });
+
+  test('a list of stamped lines is read as text too', () => expect(said(json([`${TIME_A} ${A}`]))).toEqual(['m1']));
+
+  test('a long label costs its length once', () => {
+    const values = Array.from({ length: 2000 }, (_, index) => [`${EPOCH_MS + index}000000`, A]);
+    const before = process.memoryUsage().heapUsed;
+    expect(parseKlogExport({ stream: { pod: 'p'.repeat(200_000) }, values })).toHaveLength(2000);
+    expect(process.memoryUsage().heapUsed - before).toBeLessThan(100e6);
+  });
+
   test.each([0, 2])('a document that is cut off anywhere says so (indent %i)', (indent) => {
     const text = json({ events: [event(1), event(2)] }, null, indent);
     for (let end = 1; end < text.length; end++) {

@@ -42,3 +42,57 @@ test.each([
   ['2024-04-12 10:00:00 GMT', '2024-04-12 10:00:00Z'],
   ['2024-04-12 10:00:00.5 +0200 CEST', '2024-04-12 10:00:00.5+0200'],
 ])('the time %s is read', (dt, time) => expect(toLogLine({ dt, message: 'a' }).time).toBe(time));
+
+const row = (message, more = {}) => ({ timestamp: '2024-04-12T10:00:01Z', message, ...more });
+
+test("the headers' clocks decide which way ties run, whichever line a tie starts with", () => {
+  const tie = ['Flag --x has been deprecated', at(1, 'a'), at(1, 'b').replace('000001', '000002')];
+  const later = row(at(2, 'c'), { timestamp: '2024-04-12T10:00:02Z' });
+  for (const texts of [tie, tie.toReversed()]) {
+    const rows = texts.map((text) => row(text));
+    for (const exported of [
+      [...rows, later],
+      [later, ...rows],
+    ]) {
+      expect(messages(parseKlogExport(exported))).toEqual([tie[0], 'a', 'b', 'c']);
+    }
+  }
+});
+
+test('one record that is stored newest first within one time is put together', () => {
+  const rows = [' >', '\tb', '\ta', at(1, '"m" k=<')].map((text) => row(text));
+  expect(parseKlogExport(rows).map(({ fields }) => fields)).toEqual([{ k: 'a\nb' }]);
+});
+
+test('ties go by log.offset', () => {
+  const rows = [
+    row('c', { log: { offset: 30 } }),
+    row(at(1, 'a:'), { log: { offset: 10 } }),
+    row('b', { log: { offset: 20 } }),
+  ];
+  expect(messages(parseKlogExport(rows))).toEqual(['a:\nb\nc']);
+});
+
+test('a few stamped lines that run backwards do not reorder a plain log', () => {
+  const quoted = [3, 2, 1].map((second) => `2024-04-12T09:00:0${second}Z ${at(0, 'quoted')}`);
+  const text = lines(...[1, 2, 3, 4].map((second) => at(second, 'm')), ...quoted);
+  expect(parseKlogExport(text)).toEqual(parseKlog(text));
+});
+
+test('a row without a header takes the order of day and month from the others', () => {
+  const time = (second) => ({ timestamp: `12/4/2024, 10:00:0${second} AM` });
+  const rows = [row(at(2, 'b'), time(2)), row('more', time(1)), row(at(1, 'a:'), time(1))];
+  expect(messages(parseKlogExport(rows))).toEqual(['a:\nmore', 'b']);
+});
+
+test.each(['namespace', 'pod', 'container', 'host', 'logStream', '_PID', 'instance', 'container_id'])(
+  'rows that differ only in %s have two writers',
+  (name) => {
+    const rows = [at(1, 'a:'), at(1, 'b:'), 'of a', 'of b'].map((text, index) =>
+      row(text, { [name]: `w${index % 2}` }),
+    );
+    for (const entries of [parseKlogExport(rows), parseKlog(lines(...rows.map((each) => JSON.stringify(each))))]) {
+      expect(messages(entries)).toEqual(['a:\nof a', 'b:\nof b']);
+    }
+  },
+);

@@ -159,3 +159,17 @@ test('a wrong argument is refused', async () => {
   const inclusive = { size: bytes.length, read: (start, end) => bytes.subarray(start, end + 1) };
   await expect(splitKlog(inclusive, 10)).rejects.toThrow(/must give 2 bytes, but gave 3/);
 });
+
+test('a range that starts at a JSON record of 31 December carries New Year to the text records behind it', async () => {
+  const json = `{"ts":${Date.UTC(2025, 11, 31, 23, 59)},"caller":"a.go:1","msg":"${PADDING}","v":0}\n`;
+  const text = `${headerAt(Date.UTC(2025, 11, 31))}m\n${json.repeat(300)}${headerAt(Date.UTC(2026, 0, 1))}m\n`;
+  const [last] = (await split(text, 30_000, { year: 2025 })).slice(-1);
+  expect(records(text.slice(last.start), last.options).at(-1).timestamp.year).toBe(2026);
+});
+
+test('no range starts inside a partial CRI line, even where a part starts with a header', async () => {
+  const parts = `${cri(`${HEADER}${'.'.repeat(20_000)}`, 'P')}\n`.repeat(8) + `${cri(`${HEADER}end`)}\n`;
+  const whole = wrap(SOME, (line) => cri(line));
+  const ranges = await split(whole + parts + whole, 10_000);
+  expect(ranges.filter(({ start }) => start > whole.length && start < whole.length + parts.length)).toEqual([]);
+});
