@@ -57,9 +57,14 @@ export function wrappedText(line: string, { content }: Layer): string {
 
 const MAX_NAME_LENGTH = 256;
 
+/** Lines in a run share their writer, and comparing its names is quicker than joining them. */
+let last: { readonly names: readonly (string | null | undefined)[]; readonly key: string } = { names: [], key: '' };
+
 /** Equal for the lines of one writer, whether a row or a caller has named it. */
 export function writerKey({ stream, namespace, pod, container, host, program, writer }: Facts, pid = ''): string {
-  return [stream, namespace, pod, container, host, program, writer, pid].map(shortened).join('\t');
+  const names = [stream, namespace, pod, container, host, program, writer, pid];
+  if (names.some((name, index) => name !== last.names[index])) last = { names, key: names.map(shortened).join('\t') };
+  return last.key;
 }
 
 /** A label may be of any length, and is repeated for each row. Names differ at their start or their end. */

@@ -20,6 +20,8 @@ interface Timed<Line extends Item = Item> {
   readonly clock: Instant | null;
   /** Whether it is surely a later line of a record: a Trace line, or the end of a block. */
   readonly isLaterLine: boolean;
+  /** Its index once sorted by time. */
+  place: number;
 }
 
 /** Without a collector's times, one fall may be two threads of a plain log. */
@@ -81,6 +83,7 @@ function unwrap<Line extends Item>(line: Line): Timed<Line> {
     time: stamp ? instantOfStamp(stamp) : null,
     clock: isLaterLine ? null : clockOf(text),
     isLaterLine,
+    place: 0,
   };
 }
 
@@ -145,13 +148,10 @@ function reverse<Line extends Timed>(lines: readonly Line[]): Line[] {
 /** A stable sort. A store may keep ties in the order written, whichever way it sorts, so they are judged apart. */
 function sortByTime(rows: readonly Timed<Row>[], wasReversed: boolean): Timed<Row>[] {
   let last = BEFORE_ALL;
-  const sorted = rows
-    .map((row) => ({ ...row, time: (last = row.time ?? last) }))
-    .sort((a, b) => msBetween(b.time, a.time))
-    .map((row, place) => ({ ...row, place }));
-  const ties = [...groupBy(sorted, ({ writer }) => writer)]
-    .flatMap((own) => [...groupBy(own, ({ time }) => `${time.wholeMs} ${time.fractionMs}`)])
-    .filter(({ length }) => length > 1);
+  for (const row of rows) last = row.time ??= last;
+  const sorted = [...rows].sort((a, b) => msBetween(b.time ?? last, a.time ?? last));
+  sorted.forEach((row, place) => (row.place = place));
+  const ties = [...groupBy(sorted, ({ writer }) => writer)].flatMap(findTies);
   const trend = trendInTies(ties);
   const countHeadersAt = (end: number): number => ties.filter((tie) => tie.at(end)?.clock).length;
   const isBackwards = trend.hasChanged ? trend.isNewestFirst() : wasReversed && countHeadersAt(-1) > countHeadersAt(0);
@@ -164,6 +164,17 @@ function sortByTime(rows: readonly Timed<Row>[], wasReversed: boolean): Timed<Ro
     tie.forEach((row, turn) => (sorted[places[turn] ?? 0] = row));
   }
   return sorted;
+}
+
+function findTies<Line extends Timed>(sorted: readonly Line[]): Line[][] {
+  const ties: Line[][] = [];
+  for (let start = 0, end = 1; start < sorted.length; end++) {
+    const [first, next] = [sorted[start]?.time, sorted[end]?.time];
+    if (first && next && msBetween(first, next) === 0) continue;
+    if (end - start > 1) ties.push(sorted.slice(start, end));
+    start = end;
+  }
+  return ties;
 }
 
 function groupBy<Line>(lines: readonly Line[], keyOf: (line: Line) => string): Iterable<Line[]> {
