@@ -7,7 +7,7 @@ const USAGE = `Masks the IP addresses and the chosen fields of a log that is to 
   tsx examples/redact.ts [--field NAME]... PATH... > shared.log`;
 
 main(USAGE, { field: { type: 'string', multiple: true } }, async (paths, values) => {
-  const redact = createRedactor(values.field ?? []);
+  const { redact, unmatchedNames } = createRedactor(values.field ?? []);
   // On a terminal, a log's control characters would be commands.
   const shown = (text: string): string => (process.stdout.isTTY ? text.replace(/[^\n]+/g, printable) : text);
 
@@ -27,5 +27,10 @@ main(USAGE, { field: { type: 'string', multiple: true } }, async (paths, values)
     await write(shown(isMidLine && !follows ? `\n${text}` : text));
     isMidLine = !text.endsWith('\n');
     previous = entry;
+  }
+  for (const name of unmatchedNames()) {
+    const isList = name.includes(',');
+    warn(`--field ${name} matched nothing.${isList ? ' Give each name its own --field.' : ''}`);
+    if (isList) process.exitCode = 1;
   }
 });

@@ -1,6 +1,13 @@
+// Finds the chosen fields of an entry. Its tokens say where a value ends, so that a mask breaks nothing.
 import { tokenize, type Token } from 'klog-parser';
-import { assemble, slice, unescaped, type Excerpt } from './excerpt.js';
-import { valueAt, valuesInProse, type Value } from './values.js';
+import { assemble, decode, slice, unescaped, type Excerpt } from './excerpt.js';
+import { jsonValueEnd, toValue, valuesInProse, type Value } from './prose.js';
+
+const ANY_HEADER = 'I0101 00:00:00.000000       1 a.go:1] ';
+const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+/** As it is, or as Go, JSON or rsyslog escapes it. */
+// eslint-disable-next-line no-control-regex
+const COLOR = /((?:\x1b|\\{1,16}(?:x1b|u001b|033)|#033)\[[\d;:]*[mK])/g;
 
 /** The keys whose values are to be masked. Case does not count, since Go prints `token` as `Token` in a struct. */
 export interface Names {
@@ -10,60 +17,46 @@ export interface Names {
   readonly pattern: string;
 }
 
-const ANY_HEADER = 'I0101 00:00:00.000000       1 a.go:1] ';
-const JSON_STRING = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:\s*)?/g;
-
 export function toNames(names: readonly string[]): Names {
-  if (names.includes('')) throw new Error('--field needs a name.');
-  const pattern = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
-  const exactly = new RegExp(`^(?:${pattern})$`, 'i');
-  const anywhere = new RegExp(pattern, 'i');
-  return { has: (key) => exactly.test(key), occursIn: (text) => anywhere.test(text), pattern };
+  const pattern = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|') || '(?!)';
+  const [exactly, anywhere] = [new RegExp(`^(?:${pattern})$`, 'i'), new RegExp(pattern, 'i')];
+  return { has: (key) => exactly.test(key), occursIn: (text) => anywhere.test(text.replace(COLOR, '')), pattern };
 }
 
-/** The chosen values of one entry without its envelopes. Tokens say where a value ends, so that a mask breaks nothing. */
+/** `entry` is without its envelopes. */
 export function* valuesInEntry(entry: Excerpt, names: Names): Iterable<Value> {
   let key: Token | undefined;
-  for (const token of joinLines(tokenize(entry.text))) {
-    const excerpt = slice(entry, token.start, token.end);
-    const isQuotedKey = key?.text.startsWith('"') === true;
+  for (const token of multilineTokens(entry.text)) {
+    const name = key?.text.replace(COLOR, '').replace(/^"(.*)"$/, '$1') ?? '';
+    const quote = key?.text.startsWith('"') ? slice(entry, key.start, key.start + 1) : undefined;
+    const isBlock = token.kind === 'value' && /^<(?:\s|$)/.test(token.text);
+    const end = isBlock && /\s>$/.test(token.text) ? token.end - 2 : token.end;
+    const excerpt = slice(entry, isBlock ? token.start + 1 : token.start, end);
     if (token.kind === 'key') {
-      key = names.has(token.text.replace(/^"(.*)"$/, '$1')) ? token : undefined;
-    } else if (token.kind === 'value' && key && (isQuotedKey || token.start === key.end + 1)) {
-      yield* wholeValue(excerpt, isQuotedKey ? slice(entry, key.start, key.start + 1) : null);
+      key = token;
+    } else if (token.kind === 'value' && key && names.has(name) && (quote || token.start === key.end + 1)) {
+      yield isBlock ? { ...excerpt, name } : toValue(name, excerpt, quote);
       key = undefined;
-    } else if (['value', 'message', 'text', 'trace-name'].includes(token.kind)) {
-      yield* valuesInToken(excerpt, names);
+    } else if (['value', 'message', 'text', 'trace-name'].includes(token.kind) && names.occursIn(excerpt.text)) {
+      yield* isJson(excerpt.text) ? valuesInJson(excerpt, names) : valuesInText(excerpt, names);
     }
   }
 }
 
-/** A value or a message of several lines comes as several tokens. */
-function joinLines(tokens: Iterable<Token>): Token[] {
+export function valuesInText(text: Excerpt, names: Names): Iterable<Value> {
+  const withoutColors = decode(text, COLOR, () => '');
+  return valuesInProse(withoutColors, names.pattern);
+}
+
+/** `tokenize` gives a value or a message of several lines as several tokens. */
+function multilineTokens(entry: string): Token[] {
   const joined: Token[] = [];
-  for (const token of tokens) {
+  for (const token of tokenize(entry)) {
     if (token.kind === 'newline') continue;
-    const last = joined.at(-1);
-    if (last?.kind === token.kind) joined[joined.length - 1] = { ...last, end: token.end };
-    else joined.push(token);
+    const { start } = (joined.at(-1)?.kind === token.kind && joined.pop()) || token;
+    joined.push({ ...token, start, text: entry.slice(start, token.end) });
   }
   return joined;
-}
-
-function wholeValue(value: Excerpt, quote: Excerpt | null): Value[] {
-  const { text } = value;
-  if (text.startsWith('"'))
-    return [{ excerpt: slice(value, 1, isQuoted(text) ? text.length - 1 : text.length), quote: null }];
-  if (!/^<(?:\s|$)/.test(text)) return [{ excerpt: value, quote }];
-  // A block keeps its lines and their indents, which rsyslog writes as `#011`.
-  return [...text.replace(/^<| >$/g, ' ').matchAll(/#011|\S[^\n]*(?<! $)/g)]
-    .filter(([line]) => line !== '#011')
-    .map(({ 0: line, index }) => ({ excerpt: slice(value, index, index + line.length), quote: null }));
-}
-
-function valuesInToken(token: Excerpt, names: Names): Iterable<Value> {
-  if (!names.occursIn(token.text)) return [];
-  return isQuoted(token.text) || isJson(token.text) ? valuesInJson(token, names) : valuesInProse(token, names.pattern);
 }
 
 function* valuesInJson(json: Excerpt, names: Names): Iterable<Value> {
@@ -72,30 +65,23 @@ function* valuesInJson(json: Excerpt, names: Names): Iterable<Value> {
     const { 0: written, 1: colon = '', index } = match;
     const string = unescaped(slice(json, index + 1, index + written.length - colon.length - 1));
     if (colon !== '' && names.has(string.text)) {
-      const { value, end } = valueAt(json, strings.lastIndex, slice(json, index, index + 1));
-      yield value;
-      strings.lastIndex = end;
+      const start = strings.lastIndex;
+      strings.lastIndex = jsonValueEnd(json.text, start);
+      yield toValue(string.text, slice(json, start, strings.lastIndex), slice(json, index, index + 1));
     } else if (/^Trace\[\d+\]: "/.test(string.text)) {
-      yield* valuesInTrace(string, names);
-    } else {
-      yield* valuesInProse(string, names.pattern);
+      // The JSON format has a whole Trace block in `msg`. Behind a header, it has tokens.
+      const block = { text: string.text, start: 0, end: string.text.length };
+      yield* valuesInEntry(assemble(string, [{ text: ANY_HEADER, start: 0, end: 0 }, block]), names);
+    } else if (names.occursIn(string.text)) {
+      yield* valuesInText(string, names);
     }
   }
 }
 
-/** The JSON format has a whole Trace block in `msg`. Behind a header, it has tokens. */
-function valuesInTrace(block: Excerpt, names: Names): Iterable<Value> {
-  const header = { text: ANY_HEADER, start: 0, end: 0 };
-  return valuesInEntry(assemble(block, [header, { text: block.text, start: 0, end: block.text.length }]), names);
-}
-
-function isQuoted(text: string): boolean {
-  return text.startsWith('"') && text.endsWith('"') && new RegExp(JSON_STRING.source, 'y').exec(text)?.[0] === text;
-}
-
+/** A Go string counts too, so escapes are not judged. */
 function isJson(text: string): boolean {
   try {
-    return /^[[{]/.test(text) && Boolean(JSON.parse(text));
+    return /^[[{"]/.test(text) && Boolean(JSON.parse(text.replace(/\\./g, '__')));
   } catch {
     return false;
   }

@@ -3,16 +3,16 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createRedactor } from '../../examples/redact/redactor.js';
 import { klogLog } from '../../src/fast-check/index.js';
-import { parseKlog } from '../../src/index.js';
+import { formatKlog, parseKlog } from '../../src/index.js';
 import { HEADER, lines } from '../helpers.js';
-import { cri, docker, wrap } from '../properties/wrappers.js';
+import { cri, docker, wrap, WRAPPERS } from '../properties/wrappers.js';
 import { runExample } from './run.js';
 
 const FEWER_RUNS = { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 5) };
 const CAPTURES = 'test/fixtures/captures';
 
 function redacted(log, names = []) {
-  const redact = createRedactor(names);
+  const { redact } = createRedactor(names);
   return parseKlog(log)
     .map((entry) => redact(entry) ?? '<left out>')
     .join('');
@@ -45,6 +45,10 @@ describe('addresses', () => {
     ],
     ['?ip%3Dfd00%3A%3A1%2010.1.2.3 \x1b[31mfd00::1', '?ip%3D2001:db8::1%20240.0.0.2 \x1b[31m2001:db8::1'],
     ['"m" peers={"10.1.2.3":1} 10.1.2.4="up"', '"m" peers={"240.0.0.1":1} 240.0.0.2="up"'],
+    [
+      'Event 10.1.2.3.1803451234abcdef, 10.1.2.3.1803451234567890',
+      'Event 240.0.0.1.1803451234abcdef, 240.0.0.1.1803451234567890',
+    ],
   ])('masks those of %j', (body, expected) => expect(redactedBody(body)).toBe(expected));
 
   test.each([
@@ -77,11 +81,37 @@ describe('chosen fields', () => {
       '"m" err="bad {\\"user\\":\\"masked-1\\",\\"token\\":\\"masked-2\\"}"',
     ],
     ['FLAG: --token="ann" /a?user=ann&b=1 superuser=x', 'FLAG: --token="masked-1" /a?user=masked-1&b=1 superuser=x'],
-    ['got "{\\"user\\":\\"ann\\"}" for User:map[a:b] too', 'got "{\\"user\\":\\"masked-2\\"}" for User:masked-1 too'],
+    ['got "{\\"user\\":\\"ann\\"}" for User:map[a:b] too', 'got "{\\"user\\":\\"masked-1\\"}" for User:masked-2 too'],
     ['ctl "msg"="m" "user"=["ann"]', 'ctl "msg"="m" "user"="masked-1"'],
+    ['v1.T{Token:[]string{"a}"}, N:1}', 'v1.T{Token:masked-1, N:1}'],
+    ['v1.T{User:map[string]string{"k":"a"}, Token:"b", n:1}', 'v1.T{User:masked-1, Token:"masked-2", n:1}'],
+    ['{Token:Bearer a:b User: N:1} map[token:a b n:1]', '{Token:masked-1 User: N:1} map[token:masked-2 n:1]'],
+    [
+      '&T{Token:a,b,M:map[string]string{user: c, d,n: 1,},}',
+      '&T{Token:masked-1,M:map[string]string{user: masked-2,n: 1,},}',
+    ],
+    ['{Token:one\n  two N:1}', '{Token:masked-1\n  masked-2 N:1}'],
+    ['got token={a} b} and more', 'got token=masked-1'],
+    ['got v1.T{Token:[]string{"a", "cut sho', 'got v1.T{Token:masked-1'],
+    [`got {'token': 'it's', 'user': None, 'n': 1}`, `got {'token': 'masked-1', 'user': 'masked-2', 'n': 1}`],
+    [
+      'got \x1b[36mtoken\x1b[0m=a \x1b[1mus\x1b[mer: \x1b[1m"b"',
+      'got \x1b[36mtoken\x1b[0m=masked-1 \x1b[1mus\x1b[mer: \x1b[1m"masked-2"',
+    ],
+    ['Get "/?next=%2F%3Ftoken%3Da%20b&n=1": (user=c)', 'Get "/?next=%2F%3Ftoken%3Dmasked-1&n=1": (user=masked-2)'],
+    ['run --token a --user --n 1, token = "b"', 'run --token masked-1 --user --n 1, token = "masked-2"'],
+    [
+      '"m" y=<\n\tuser:\n\t  a: b\n\ttoken:\n\t- c\n\tn: 1\n >',
+      '"m" y=<\n\tuser:\n\t  masked-1\n\ttoken:\n\tmasked-2\n\tn: 1\n >',
+    ],
+    ['got token:\na\nb: c', 'got token:\nmasked-1\nmasked-2'],
     ['"m" token=<', '"m" token=<'],
     ['"m" token="cut sho', '"m" token="masked-1'],
   ])('masks those of %j', (body, expected) => expect(redactedBody(body, ['user', 'token'])).toBe(expected));
+
+  test('leaves out an entry in which a Go value still shows one', () => {
+    expect(redacted(`${HEADER}{"tok\\u0065n":"a"} is {Token:b}\n`, ['token'])).toBe('<left out>');
+  });
 
   test('masks them in a Trace block, in text and in JSON', () => {
     const block = (user, address) =>
@@ -124,6 +154,145 @@ describe('chosen fields', () => {
     const log = (value) =>
       `I0412 10:00:00.000001 1 a.go:1] "m" user=< ${value} > n=1 I0412 10:00:00.000002 1 a.go:1] up`;
     expect(redacted(log('ann bob'), ['user'])).toBe(log('masked-1'));
+  });
+});
+
+describe('a planted secret is nowhere in the output', () => {
+  const SECRET = 's3cr3t';
+  const quote = JSON.stringify;
+  const around = (...pieces) => fc.array(fc.constantFrom(...pieces), { maxLength: 2 }).map((chosen) => chosen.join(''));
+  const secretIn = (...pieces) => fc.tuple(around(...pieces), around(...pieces)).map((sides) => sides.join(SECRET));
+  const anyString = secretIn(...'"\'\\{}[]() ,:=&\n\té', ' B:', 'a');
+  // Without quotes, a string that closes its struct or starts a field is two things to any reader.
+  const bareString = secretIn(
+    'Bearer ',
+    'a,b',
+    'a, b',
+    ' "x} y" ',
+    '[x] ',
+    '(x)',
+    ' error: ',
+    "it's ",
+    '\n  x',
+    '\\',
+    '=',
+  );
+  const word = secretIn('a', ',', '/', '%20', '\\n', '(x)', '$', ':');
+
+  /** The types that may hold a string, as each verb prints them. */
+  const holders = (string, ...wrappers) =>
+    fc
+      .tuple(string, fc.array(fc.constantFrom(...wrappers), { maxLength: 2 }))
+      .map(([text, chosen]) => chosen.reduce((inner, hold) => hold(inner), text));
+  const plain = holders(
+    bareString,
+    (v) => `[${v} x]`,
+    (v) => `map[k:${v}]`,
+    (v) => `{${v} 2}`,
+    (v) => `&{A:1 B:${v}}`,
+  );
+  const goSyntax = holders(
+    anyString.map((text) => quote(text)),
+    (v) => `[]interface {}{"x", ${v}}`,
+    (v) => `map[string]interface {}{"k":${v}}`,
+    (v) => `&v1.Ref{A:(*int)(nil), B:${v}}`,
+    (v) => `struct { A int; B any }{A:1, B:${v}}`,
+    (v) => `sets.Set[string]{${v}:sets.Empty{}}`,
+  );
+  const protobuf = holders(
+    bareString,
+    (v) => `&Ref{A:*1,B:${v},}`,
+    (v) => `map[string]string{k: ${v},}`,
+    (v) => `[]T{${v},}`,
+  );
+  const json = holders(
+    anyString,
+    (v) => [1, v],
+    (v) => ({ a: '}', b: v }),
+  );
+  const named = (value, ...forms) => fc.tuple(value, fc.constantFrom(...forms)).map(([v, print]) => print(v));
+  const printed = fc.oneof(
+    named(
+      plain,
+      (v) => `{A:x Token:${v} N:1}`,
+      (v) => `&{token:${v}}`,
+      (v) => `map[a:1 token:${v} z:2]`,
+    ),
+    named(
+      goSyntax,
+      (v) => `v1.T{A:"}", Token:${v}, N:1}`,
+      (v) => `map[string]any{"token":${v}}`,
+      (v) => `token=${v}`,
+      (v) => `token: ${v}`,
+    ),
+    named(
+      protobuf,
+      (v) => `&T{A:x,Token:${v},N:1,}`,
+      (v) => `map[string]string{a: x,token: ${v},}`,
+    ),
+    named(
+      json,
+      (v) => quote({ a: '"', token: v }),
+      (v) => quote({ token: v }, null, 2),
+    ),
+    named(
+      word,
+      (v) => `/a?token=${v}&n=1`,
+      (v) => encodeURIComponent(`?token=${v}`),
+      (v) => `{'token': '${v}'}`,
+      (v) => `\x1b[1mtoken\x1b[0m=${v}`,
+    ),
+  );
+  const cutShort = (text) => text.slice(0, text.indexOf(SECRET) + SECRET.length);
+  const message = named(
+    printed,
+    (text) => `saw ${text} today`,
+    (text) => `bad ${quote(text)}`,
+    (text) => `saw ${cutShort(text)}`,
+  );
+  const body = fc.oneof(
+    message.map((text) => ({ message: text })),
+    message.map((text) => ({ message: 'm', fields: { err: text, o: { list: [text] } } })),
+    json.map((token) => ({ message: 'm', fields: { token, o: { token } } })),
+  );
+  const [header] = parseKlog(HEADER);
+  const asText = ({ message, fields }) =>
+    fields ? formatKlog({ ...header, format: 'structured', message, fields }) : lines(HEADER + message);
+  const asJson = ({ message, fields }) => lines(quote({ ts: 1712916000000, msg: message, v: 0, ...fields }));
+
+  function expectGone(log, names, secret) {
+    const masked = redacted(log, names);
+    expect(masked).not.toContain(secret);
+    expect(masked).not.toContain('<left out>');
+    expect(
+      parseKlog(masked)
+        .map(({ message, fields }) => quote([message, fields]))
+        .join(),
+    ).not.toContain(secret);
+  }
+
+  test("in any of Go's verbs, quoted or cut short, in any envelope", () => {
+    const wrapper = fc.oneof(
+      fc.constant((line) => line),
+      fc.constantFrom(...Object.values(WRAPPERS)),
+    );
+    fc.assert(
+      fc.property(body, fc.constantFrom(asText, asJson), wrapper, (body, write, wrapper) => {
+        expectGone(wrap(write(body), wrapper), ['token'], SECRET);
+      }),
+      { numRuns: fc.readConfigureGlobal().numRuns * 4 },
+    );
+  });
+
+  test('in any form of the generators', () => {
+    const logs = fc.oneof(klogLog({ maxRecords: 6, noisy: true }), klogLog({ maxRecords: 6, writers: 3 }));
+    fc.assert(
+      fc.property(logs, ({ text }) => {
+        const planted = text.replace(/(\berr(?:=|\\*":)\\*"|\berr=<\n.*?\t)/g, `$1${SECRET}`);
+        // An address that is run together with a word may get its entry left out.
+        expectGone(planted.replaceAll('10.0.0.1', 'host'), ['err'], SECRET);
+      }),
+    );
   });
 });
 
@@ -255,6 +424,14 @@ describe('the script', () => {
       stderr: 'Warning: -:1 is left out, because it could not be masked in place.\n',
       status: 1,
     });
+  });
+
+  test.each([
+    ['tokn', 0, 'Warning: --field tokn matched nothing.\n'],
+    ['token,user', 1, 'Warning: --field token,user matched nothing. Give each name its own --field.\n'],
+  ])('warns that --field %s matched nothing', async (name, status, stderr) => {
+    const log = `${HEADER}"m" token="a" user="b"\n`;
+    expect(await runExample('redact', ['--field', 'USER', '--field', name], log)).toMatchObject({ status, stderr });
   });
 
   test('refuses a log whose encoding hides its addresses', async () => {
