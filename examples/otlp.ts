@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { DATING_FLAGS, datingOptions, warnOfUnknownYear } from './lib/dating.js';
 import { readInputs, STDIN } from './lib/input.js';
-import { main, printLines } from './lib/terminal.js';
+import { main } from './lib/terminal.js';
+import { toResource } from './otlp/attributes.js';
 import { toLogRecord } from './otlp/logs.js';
-import { createBatch, post, SIGNALS, type Signal } from './otlp/requests.js';
-import { toResource } from './otlp/resource.js';
+import { createBatch } from './otlp/requests.js';
 import { toSpans } from './otlp/spans.js';
 
 const USAGE = `Records as OpenTelemetry logs, and Trace blocks as spans: one OTLP/JSON request on each line, or sent to a collector.
@@ -19,19 +19,15 @@ const FLAGS = {
 
 main(USAGE, FLAGS, async (paths, flags) => {
   const { only, endpoint, service } = flags;
-  if (only !== undefined && !Object.hasOwn(SIGNALS, only)) throw new Error('--only takes logs or traces.');
-  const batchOf = (signal: Signal) =>
-    (only ?? signal) === signal
-      ? createBatch(signal, (request) =>
-          endpoint === undefined ? printLines([request]) : post(endpoint, signal, request),
-        )
-      : null;
-  const [logs, traces] = [batchOf('logs'), batchOf('traces')];
+  if (only !== undefined && only !== 'logs' && only !== 'traces') throw new Error('--only takes logs or traces.');
+  const logs = only === 'traces' ? null : createBatch('logs', endpoint);
+  const traces = only === 'logs' ? null : createBatch('traces', endpoint);
 
   let last = { file: '', epochMicros: null as number | null };
   for await (const named of readInputs(paths, datingOptions(flags))) {
     const { entry, file } = named;
-    if (entry.format === 'blank') continue;
+    // A file that could not be read gives an entry without text, and has been reported.
+    if (entry.format === 'blank' || entry.raw === '') continue;
     warnOfUnknownYear(named);
     last = { file, epochMicros: entry.timestamp?.epochMicros ?? (last.file === file ? last.epochMicros : null) };
     const fileName = file === STDIN ? null : basename(file);

@@ -1,6 +1,5 @@
 import { fieldText, type KlogEntry, type KlogRecord } from 'klog-parser';
-import type { Span } from './spans.js';
-import { toAnyValue, toAttributes, toUnixNano } from './values.js';
+import { toAnyValue, toAttributes, toUnixNano } from './attributes.js';
 
 const SEVERITY_NUMBERS = { info: 9, warning: 13, error: 17, fatal: 21 };
 
@@ -9,7 +8,7 @@ interface Context {
   /** The latest time so far. It keeps a line without one, as of a panic, in its place. */
   readonly lastEpochMicros: number | null;
   /** The span that the entry's Trace block became. */
-  readonly span: Span | undefined;
+  readonly span: { readonly traceId: string; readonly spanId: string } | undefined;
 }
 
 export function toLogRecord(entry: KlogEntry, { fileName, lastEpochMicros, span }: Context): object {

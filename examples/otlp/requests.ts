@@ -1,34 +1,32 @@
-import type { KeyValue } from './values.js';
+import { printLines } from '../lib/terminal.js';
+import type { KeyValue } from './attributes.js';
 
 /** What each signal's request calls its three levels. */
-export const SIGNALS = {
+const SIGNALS = {
   logs: { resources: 'resourceLogs', scopes: 'scopeLogs', items: 'logRecords' },
   traces: { resources: 'resourceSpans', scopes: 'scopeSpans', items: 'spans' },
 };
-export type Signal = keyof typeof SIGNALS;
-
-export interface Batch {
-  readonly add: (resource: KeyValue[], item: object) => Promise<void>;
-  readonly flush: () => Promise<void>;
-}
+type Signal = keyof typeof SIGNALS;
 
 /** Well below the few megabytes that receivers accept. */
 const MAX_REQUEST_BYTES = 500_000;
 
-/** Gathers items by resource, and sends them as requests of bounded size. */
-export function createBatch(signal: Signal, send: (request: string) => Promise<void>): Batch {
+/** Gathers items by resource, and posts or prints them as requests of bounded size. */
+export function createBatch(signal: Signal, endpoint: string | undefined) {
   const names = SIGNALS[signal];
   const groups = new Map<string, { attributes: KeyValue[]; items: object[] }>();
   let bytes = 0;
 
   async function flush(): Promise<void> {
+    if (groups.size === 0) return;
     const resources = [...groups.values()].map(({ attributes, items }) => ({
       resource: { attributes },
       [names.scopes]: [{ scope: { name: 'klog-parser' }, [names.items]: items }],
     }));
     groups.clear();
     bytes = 0;
-    if (resources.length > 0) await send(JSON.stringify({ [names.resources]: resources }));
+    const request = JSON.stringify({ [names.resources]: resources });
+    await (endpoint === undefined ? printLines([request]) : post(endpoint, signal, request));
   }
 
   async function add(attributes: KeyValue[], item: object): Promise<void> {
@@ -44,16 +42,20 @@ export function createBatch(signal: Signal, send: (request: string) => Promise<v
   return { add, flush };
 }
 
-/** OTLP/HTTP. A receiver that drops part of a request still answers 200, and says so in the body. */
-export async function post(endpoint: string, signal: Signal, body: string): Promise<void> {
+/** OTLP/HTTP. A 200 proves little: a login page gives one, and so does a receiver that drops part of the request. */
+async function post(endpoint: string, signal: Signal, body: string): Promise<void> {
   const url = `${endpoint.replace(/\/$/, '')}/v1/${signal}`;
-  const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body }).catch(
-    ({ message, cause }: Error) => {
-      throw new Error(`Could not send to ${url}: ${(cause instanceof Error && cause.message) || message}`);
-    },
-  );
-  const answer = await response.text();
-  if (response.ok && !/"rejected\w+": *"?[1-9]/.test(answer)) return;
+  const headers = { 'content-type': 'application/json' };
+  // Following a redirect would turn the request into a GET, without its body.
+  const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual' }).catch((error: Error) => {
+    throw new Error(`Could not send to ${url}: ${(error.cause as Error | undefined)?.message || error.message}`);
+  });
+  const answer = (await response.text()).trim();
+  const isOtlp = /^$|^\{[^]*\}$/.test(answer) && !response.headers.get('content-type')?.includes('html');
+  if (response.ok && isOtlp && !/"rejected\w+": *"?[1-9]/.test(answer)) return;
+  const location = response.headers.get('location');
+  if (location !== null) throw new Error(`${url} redirects to ${location}. Give the receiver's own address.`);
+  if (response.ok && !isOtlp) throw new Error(`${url} is no OTLP receiver. It answered: ${answer.slice(0, 300)}`);
   const hint = response.status === 404 && signal === 'logs' ? ' If it takes no logs, give --only traces.' : '';
-  throw new Error(`${url} answered ${response.status}: ${answer.trim().slice(0, 300)}${hint}`);
+  throw new Error(`${url} answered ${response.status}: ${answer.slice(0, 300)}${hint}`);
 }

@@ -1,23 +1,12 @@
 import { createHash } from 'node:crypto';
 import { traceTimeline, type KlogEntry } from 'klog-parser';
 import { slowRequest } from 'klog-parser/apiserver';
-import { toAttributes, toUnixNano, type KeyValue } from './values.js';
-
-export interface Span {
-  readonly traceId: string;
-  readonly spanId: string;
-  readonly parentSpanId?: string;
-  readonly name: string;
-  readonly kind: number;
-  readonly startTimeUnixNano: string | undefined;
-  readonly endTimeUnixNano: string | undefined;
-  readonly attributes: KeyValue[];
-}
+import { toAttributes, toUnixNano } from './attributes.js';
 
 const SPAN_KINDS = { internal: 1, server: 2 };
 
 /** A span for an entry's Trace block, then one for each of its steps. */
-export function toSpans(entry: KlogEntry): Span[] {
+export function toSpans(entry: KlogEntry) {
   const { trace } = entry;
   if (trace === null || trace.start.epochMicros === null) return [];
   const { epochMicros } = trace.start;
@@ -52,7 +41,7 @@ export function toSpans(entry: KlogEntry): Span[] {
     // Rounding may take a step past its parent's end, which Jaeger reports as clock skew.
     const endMs = Math.min((startMs ?? 0) + Math.max(0, step.durationMs), endsMs.get(parent) ?? Infinity);
     endsMs.set(row, endMs);
-    const doubts = {
+    const caveats = {
       'klog.start_unknown': startMs === null || null,
       'klog.duration_is_upper_bound': step.kind === 'span' || null,
     };
@@ -63,7 +52,7 @@ export function toSpans(entry: KlogEntry): Span[] {
       name: step.name,
       kind: SPAN_KINDS.internal,
       ...timing(startMs ?? 0, endMs),
-      attributes: toAttributes(doubts, step.fields),
+      attributes: toAttributes(caveats, step.fields),
     };
   });
   return [root, ...steps];

@@ -1,8 +1,11 @@
 // Needs the libraries of examples/libraries: `npm run test:libraries`.
 import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { klogLog } from '../../src/fast-check/index.js';
@@ -193,7 +196,7 @@ test('a record without a year gets no invented time', async () => {
 });
 
 describe('--endpoint', () => {
-  async function sendTo(status, answer, args) {
+  async function sendTo(status, answer, args, headers = {}, paths = [SICK]) {
     const received = [];
     const server = createServer(async (request, response) => {
       received.push({
@@ -201,13 +204,13 @@ describe('--endpoint', () => {
         type: request.headers['content-type'],
         body: Buffer.concat(await request.toArray()).toString(),
       });
-      response.writeHead(status).end(answer);
+      response.writeHead(status, headers).end(answer);
     });
     onTestFinished(() => server.close());
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return {
       received,
-      ...(await runExample('otlp', [...args, '--endpoint', `http://127.0.0.1:${server.address().port}/`, SICK])),
+      ...(await runExample('otlp', [...args, '--endpoint', `http://127.0.0.1:${server.address().port}/`, ...paths])),
     };
   }
 
@@ -222,8 +225,30 @@ describe('--endpoint', () => {
 
   test.each([
     [404, 'not found', 'give --only traces'],
+    [200, '<!doctype html><title>Sign in</title>', 'is no OTLP receiver'],
+    [200, 'Welcome', 'is no OTLP receiver'],
     [200, '{"partialSuccess":{"rejectedLogRecords":"3","errorMessage":"too old"}}', 'too old'],
   ])('fails on the answer %s %s', async (code, answer, message) => {
     expect(await sendTo(code, answer, [])).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+  });
+
+  test.each([302, 307])('fails on a %i redirect, and does not follow it', async (code) => {
+    expect(await sendTo(code, '', [], { location: '/login' })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('redirects to /login'),
+      received: [{ url: '/v1/logs' }],
+    });
+  });
+
+  test('sends all that it could read when an input fails', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'klog-otlp-test-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const [cut, missing] = [join(folder, 'cut.log.gz'), join(folder, 'missing.log')];
+    writeFileSync(cut, gzipSync(readFileSync(SICK)).subarray(0, -8));
+    const { received, status } = await sendTo(204, '', [], {}, [cut, missing]);
+    const { logs, spans } = itemsOf(received.map(({ body }) => body));
+    expect(status).toBe(1);
+    expect(logs).toHaveLength((await convert(['--only', 'logs', SICK])).logs.length);
+    expect(spans.filter(({ parentSpanId }) => !parentSpanId)).toHaveLength(29);
   });
 });
