@@ -18,18 +18,14 @@ const contents = combine({
   stalls: stalls(),
   slowest: topBy(1, (entry) => entry.trace?.durationMs),
 });
+const ofEntries = select(({ entry }: NamedEntry) => entry, contents);
 
 main(USAGE, {}, async (paths) => {
-  const found = await runAsync(
-    readInputs(paths),
-    select(({ entry }: NamedEntry) => entry, contents),
-  );
+  const found = await runAsync(readInputs(paths), ofEntries);
   const { records, range } = found.summary;
   if (range === null) throw noRecordsError();
 
-  const title = inputsOf(paths)
-    .map((path) => (path === STDIN ? 'standard input' : basename(path)))
-    .join(', ');
+  const names = inputsOf(paths).map((path) => (path === STDIN ? 'standard input' : basename(path)));
   const facts = [
     `${counted(records, 'record')} from ${dateAndClock(range.start)} to ${dateAndClock(range.end)}`,
     `stalled for ${seconds(found.stalls.totalMs)} in ${counted(found.stalls.episodes.length, 'episode')}`,
@@ -42,7 +38,7 @@ main(USAGE, {}, async (paths) => {
       'svg',
       { xmlns: 'http://www.w3.org/2000/svg', viewBox: `0 0 ${WIDTH} ${height}`, width: WIDTH, height, ...style },
       element('rect', { width: WIDTH, height, rx: 8, fill: '#fff' }),
-      text(MARGIN, 44, shorten(title, 70), { 'font-size': 20, 'font-weight': 600, fill: COLORS.ink }),
+      text(MARGIN, 44, shorten(names.join(', '), 70), { 'font-size': 20, 'font-weight': 600, fill: COLORS.ink }),
       text(MARGIN, 68, facts.join('  ·  '), { 'font-size': 13 }),
       drawTimeline(TIMELINE_TOP, found.seconds, found.stalls.episodes),
       waterfall.svg,

@@ -8,12 +8,10 @@ const USAGE = `Loads logs into DuckDB, then runs your query or writes Parquet. N
   tsx examples/sql.ts --query "select file, count(*) from records where severity = 'error' group by all" api.log`;
 
 main(USAGE, { ...DATING_FLAGS, query: { type: 'string' }, parquet: { type: 'string' } }, async (paths, flags) => {
-  if (flags.query === undefined && flags.parquet === undefined)
-    throw new Error('Give --query SQL, --parquet FOLDER or both.');
+  if ((flags.query ?? flags.parquet) === undefined) throw new Error('Give --query SQL, --parquet FOLDER or both.');
   const { openDatabase } = await import('./sql/database.js').catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ERR_MODULE_NOT_FOUND'
-      ? new Error('Install DuckDB first: npm ci --prefix examples/libraries')
-      : error;
+    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
+    throw new Error('Install DuckDB first: npm ci --prefix examples/libraries');
   });
 
   const database = await openDatabase();
@@ -27,7 +25,7 @@ main(USAGE, { ...DATING_FLAGS, query: { type: 'string' }, parquet: { type: 'stri
   if (flags.parquet !== undefined) await database.writeParquet(flags.parquet);
   if (flags.query === undefined) return;
   for await (const rows of database.query(flags.query)) {
-    // Tabs part the cells. `printLines` spells out the other control characters in the same way.
+    // Tabs separate the cells. `printLines` spells out the other control characters in the same way.
     await printLines(rows.map((cells) => cells.map((cell) => cell.replaceAll('\t', '\\u0009')).join('\t')));
   }
 });

@@ -11,10 +11,7 @@ type Attributes = Record<string, string | number>;
 
 /** All log text goes through here, so that it stays text. */
 function escape(text: string): string {
-  return printable(text).replace(
-    /[<>&"'\ufffe\uffff]/g,
-    (character) => `&#${Math.min(character.charCodeAt(0), 0xfffd)};`,
-  );
+  return printable(text).replace(/[<>&"'\ufffe\uffff]/g, (unsafe) => `&#${Math.min(unsafe.charCodeAt(0), 0xfffd)};`);
 }
 
 export function element(name: string, attributes: Attributes, ...children: string[]): string {
@@ -26,6 +23,10 @@ export function element(name: string, attributes: Attributes, ...children: strin
 
 export function text(x: number, y: number, content: string, attributes: Attributes = {}): string {
   return element('text', { x, y, ...attributes }, escape(content));
+}
+
+export function centered(x: number, y: number, content: string, attributes: Attributes = {}): string {
+  return text(x, y, content, { 'text-anchor': 'middle', ...attributes });
 }
 
 export function heading(y: number, content: string): string {

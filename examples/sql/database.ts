@@ -4,17 +4,8 @@ import { join } from 'node:path';
 import { DuckDBInstance, LIST, VARCHAR, type DuckDBAppender } from '../libraries/duckdb.js';
 import { TABLES, type Cell, type Rows, type Table } from './tables.js';
 
-export interface Database {
-  readonly append: (rows: Rows) => void;
-  /** Makes what was appended visible to queries. */
-  readonly flush: () => void;
-  readonly writeParquet: (folder: string) => Promise<void>;
-  /** The column names, then the rows in batches, all as text. */
-  readonly query: (sql: string) => AsyncIterable<string[][]>;
-}
-
 /** An empty database in memory, with the tables. */
-export async function openDatabase(): Promise<Database> {
+export async function openDatabase() {
   const instance = await DuckDBInstance.create(':memory:', {
     // JSON and Parquet are built in, and reading a log should fetch nothing.
     autoinstall_known_extensions: 'false',
@@ -35,7 +26,7 @@ export async function openDatabase(): Promise<Database> {
   }
 
   return {
-    append(rows) {
+    append(rows: Rows): void {
       for (const { name, columns, appender } of tables) {
         for (const row of (rows[name] ?? []) as Record<string, Cell>[]) {
           for (const [column, type] of columns) bind(appender, row[column], type);
@@ -43,16 +34,18 @@ export async function openDatabase(): Promise<Database> {
         }
       }
     },
-    flush() {
+    /** Makes what was appended visible to queries. */
+    flush(): void {
       for (const { appender } of tables) appender.flushSync();
     },
-    async writeParquet(folder) {
+    async writeParquet(folder: string): Promise<void> {
       await mkdir(folder, { recursive: true });
       for (const { name } of tables) {
         await connection.run(`COPY ${name} TO $1 (FORMAT parquet)`, [join(folder, `${name}.parquet`)]);
       }
     },
-    async *query(sql) {
+    /** The column names, then the rows in batches, all as text. */
+    async *query(sql: string): AsyncIterable<string[][]> {
       const result = await connection.stream(sql);
       yield [result.columnNames()];
       for await (const rows of result.yieldRows()) yield rows.map((row) => row.map((cell) => String(cell ?? 'NULL')));
