@@ -31,7 +31,8 @@ function toJsonLine({ kind, raw, severity, timestamp, source, message, fields })
 }
 
 /** These depend on what JSON does not write: a warning, a fatal, or a line that joins the record before it. */
-const TEXT_ONLY = /^(?:cause-where|cause-nested|crash-fatal|crash-bare-error|traces-of-clients)/;
+const TEXT_ONLY =
+  /^(?:cause-where|cause-nested|crash-fatal|crash-bare-error|traces-of-clients|failure-(?:network|api)|one-death|error-line|panic-takes)/;
 
 describe.each(CASES)('$id', (example) => {
   const expected = { result: example.expect };

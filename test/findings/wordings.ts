@@ -2,11 +2,13 @@
 import assert from 'node:assert/strict';
 import * as apiserver from '../../src/findings/apiserver/index.js';
 import * as cluster from '../../src/findings/cluster/index.js';
-import { errorCause, parseKlog, patterns, run } from '../../src/index.js';
+import { errorCause, errorChain, parseKlog, patterns, run } from '../../src/index.js';
 import { jsonLines } from '../read-fixtures.js';
 
 export const READERS = {
   errorCause,
+  errorChain,
+  failure: cluster.failure,
   clusterEvent: cluster.clusterEvent,
   objectRefs: cluster.objectRefs,
   podProblem: cluster.podProblem,
@@ -30,7 +32,7 @@ export const REDUCERS = {
   webhookFailures: apiserver.webhookFailures,
 };
 
-export const CASES = jsonLines('findings.jsonl');
+export const CASES = [...jsonLines('findings.jsonl'), ...jsonLines('failures.jsonl')];
 /** An entry in each wording. */
 export const WORDED_ENTRIES = CASES.flatMap(({ input }) => parseKlog(input));
 
@@ -39,6 +41,7 @@ const BAIT = [
   ...['"', '\\', '\\"', ' ', ': ', '; ', '. ', '.', '/', '_', '-', '(', ')', '[', ']', '{', "'", '\n', 'a', '0', ' ('],
   ...['a_a(', 'a/', ' [', '\n [', 'desc = ', 'request: ', '/namespaces/', '&watch=', "}): type: '", 'goroutine 1 [\n'],
   ...['service "', 'Post http://', 'an error on the server ("', 'panic(', '; waiting', ' [recovered]', 'IPv4:'],
+  ...['dial tcp ', 'lookup ', 'Get "https://', 'User "', 'v1.', '/v1', '" not found', 'x509: ', ' with'],
 ];
 
 /** Nothing may throw, and every result is plain JSON. */

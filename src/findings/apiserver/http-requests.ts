@@ -2,8 +2,7 @@ import { combine, count, distribution, filter, groupBy, mapResult, parseDuration
 import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js';
 import { readApiPath, type ApiPath } from '../shared/api-path.js';
 import { nonEmpty, nonEmptyField } from '../shared/text.js';
-import { clientOf } from './client.js';
-import { checkGrouping, NO_KEY } from './grouping.js';
+import { checkGrouping, clientOf, NO_KEY } from './grouping.js';
 import { HTTP, LONG_RUNNING } from './wording.js';
 
 /** A request that the server answered. */
@@ -24,6 +23,14 @@ export interface HttpRequest {
   readonly client: string | null;
   readonly auditId: string | null;
   readonly end: Timestamp;
+}
+
+/** The requests that share a key. */
+export interface HttpRequestGroup {
+  key: string | null;
+  count: number;
+  failed: number;
+  latency: Distribution | null;
 }
 
 /** The parts of a request's line, as text. */
@@ -100,7 +107,7 @@ function isLongRunning(verb: string, url: string, path: ApiPath | null): boolean
  */
 export function httpRequests(
   by: 'verb' | 'resource' | 'namespace' | 'client' | 'userAgent' | 'status',
-): Reducer<KlogEntry, { key: string | null; count: number; failed: number; latency: Distribution | null }[]> {
+): Reducer<KlogEntry, HttpRequestGroup[]> {
   checkGrouping(by, GROUPINGS);
   const each = combine({
     count: count(),

@@ -4,9 +4,9 @@
  * @module klog-parser/apiserver
  */
 
-export { httpRequest, httpRequests, type HttpRequest } from './http-requests.js';
-export { inventory } from './inventory.js';
-export { slowRequest, slowRequests, type SlowRequest } from './slow-requests.js';
-export { stalls, type Stall } from './stalls.js';
-export { startups } from './startups.js';
-export { webhookFailure, webhookFailures, type WebhookFailure } from './webhooks.js';
+export { httpRequest, httpRequests, type HttpRequest, type HttpRequestGroup } from './http-requests.js';
+export { inventory, type Inventory } from './inventory.js';
+export { slowRequest, slowRequests, type SlowRequest, type SlowRequests } from './slow-requests.js';
+export { stalls, type Stall, type Stalls } from './stalls.js';
+export { startups, type Startup } from './startups.js';
+export { webhookFailure, webhookFailures, type FailingWebhook, type WebhookFailure } from './webhooks.js';

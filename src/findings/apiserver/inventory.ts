@@ -18,6 +18,14 @@ import {
   SERVICE_FIELD,
 } from './wording.js';
 
+/** The result of {@link inventory}. */
+export interface Inventory {
+  services: { service: string; ips: string[]; timestamp: Timestamp }[];
+  apis: { groupVersion: string; phase: 'startup' | 'later'; timestamp: Timestamp }[];
+  skippedApis: string[];
+  quotaEvaluators: string[];
+}
+
 /**
  * What was installed, in order of first appearance. The core group's `groupVersion` is `v1`.
  *
@@ -27,15 +35,7 @@ import {
  * console.log(apis.filter(({ phase }) => phase === 'later').map(({ groupVersion }) => groupVersion));
  * ```
  */
-export function inventory(): Reducer<
-  KlogEntry,
-  {
-    services: { service: string; ips: string[]; timestamp: Timestamp }[];
-    apis: { groupVersion: string; phase: 'startup' | 'later'; timestamp: Timestamp }[];
-    skippedApis: string[];
-    quotaEvaluators: string[];
-  }
-> {
+export function inventory(): Reducer<KlogEntry, Inventory> {
   return combine({
     services: select(allocatedService, take<Service>(Infinity)),
     apis: addedApis(),
@@ -44,11 +44,7 @@ export function inventory(): Reducer<
   });
 }
 
-interface Service {
-  service: string;
-  ips: string[];
-  timestamp: Timestamp;
-}
+type Service = Inventory['services'][number];
 
 function allocatedService(entry: KlogEntry): Service | null {
   const { message, timestamp } = entry;

@@ -3,9 +3,8 @@ import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js
 import { readApiPath } from '../shared/api-path.js';
 import { nonEmpty } from '../shared/text.js';
 import { causeOf } from './cause.js';
-import { clientOf } from './client.js';
-import { checkGrouping, NO_KEY } from './grouping.js';
-import { CLIENT_TRACE, TRACE_FIELD } from './wording.js';
+import { checkGrouping, clientOf, NO_KEY } from './grouping.js';
+import { SERVER_TRACE, TRACE_FIELD } from './wording.js';
 
 /** A request, or a call inside the server, that took long enough to be traced. */
 export interface SlowRequest {
@@ -28,19 +27,27 @@ export interface SlowRequest {
   readonly cause: 'etcd' | 'webhook' | 'unknown' | (string & {});
 }
 
+/** The durations of traced requests, in milliseconds. */
+export interface SlowRequests {
+  all: Distribution | null;
+  groups: { key: string | null; value: Distribution }[];
+  slowest: SlowRequest[];
+}
+
 const GROUPINGS = ['operation', 'verb', 'resource', 'namespace', 'client', 'userAgent', 'cause'];
 const SLOWEST_COUNT = 10;
 
 /**
- * Reads a Trace of a request that the server handled; `null` for other entries, to fit `select`, and for the traces
- * that clients write (`Reflector ListAndWatch`, `DeltaFIFO Pop Process`, `Scheduling`). Only slow requests are traced.
+ * Reads a Trace of a request that the server handled; `null` for other entries, to fit `select`, and for every other
+ * Trace, such as an informer's, the scheduler's or kube-proxy's. Only slow requests are traced.
  */
 export function slowRequest(entry: KlogEntry): SlowRequest | null {
   const { trace, timestamp } = entry;
-  if (trace === null || CLIENT_TRACE.test(trace.name)) return null;
+  if (trace === null) return null;
   const { fields } = trace;
   const url = nonEmpty(fields[TRACE_FIELD.url]);
   const userAgent = nonEmpty(fields[TRACE_FIELD.userAgent]);
+  if (url === null && userAgent === null && !SERVER_TRACE.test(trace.name)) return null;
   const path = readApiPath(url);
   return {
     traceId: trace.id,
@@ -72,10 +79,7 @@ export function slowRequest(entry: KlogEntry): SlowRequest | null {
  */
 export function slowRequests(
   by: 'operation' | 'verb' | 'resource' | 'namespace' | 'client' | 'userAgent' | 'cause',
-): Reducer<
-  KlogEntry,
-  { all: Distribution | null; groups: { key: string | null; value: Distribution }[]; slowest: SlowRequest[] }
-> {
+): Reducer<KlogEntry, SlowRequests> {
   checkGrouping(by, GROUPINGS);
   const durationOf = (request: SlowRequest): number => request.durationMs;
   const parts = combine({

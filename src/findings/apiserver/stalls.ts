@@ -1,12 +1,11 @@
 import { elapsedMs, select } from '../../index.js';
-import type { Count, KlogEntry, Reducer, TimeRange } from '../../index.js';
+import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
 import { detach } from '../../reducers/structures/copy.js';
 import { append, toArray, toList, type List } from '../../reducers/structures/list.js';
 import { checkNumber } from '../../support/arguments.js';
-import { isLeapDay } from '../../time/calendar.js';
+import { A_COMMON_YEAR, A_LEAP_YEAR, isLeapDay, utcDateTime, wallMs } from '../../time/calendar.js';
 import { microsFromJanuary } from '../../time/undated.js';
-import { earlierBy } from './earlier.js';
 import { durationMicrosOf, episodeOf, joinOverlapping, placeEpisode, tallies, type Episode } from './episodes.js';
 import { slowRequest, type SlowRequest } from './slow-requests.js';
 
@@ -23,14 +22,20 @@ export interface Stall extends TimeRange {
   readonly leases: string[];
 }
 
+/** The result of {@link stalls}. */
+export interface Stalls {
+  totalMs: number;
+  episodes: Stall[];
+}
+
 /** Episodes on one scale. They are joined whenever their number has doubled, so that sorting them is rare. */
-interface Pile {
+interface EpisodeBuffer {
   readonly episodes: List<Episode>;
   readonly joinAtLength: number;
 }
 
 /** Dated episodes count from the epoch and undated ones from 1 January, so they meet only in `finish`. */
-type Piles = Readonly<Record<'dated' | 'undated', Pile>>;
+type Buffers = Readonly<Record<'dated' | 'undated', EpisodeBuffer>>;
 
 const MIN_JOIN_LENGTH = 32;
 
@@ -43,30 +48,28 @@ const MIN_JOIN_LENGTH = 32;
  * console.log(`stalled for ${totalMs} ms`, episodes.map(({ cause }) => cause));
  * ```
  */
-export function stalls(options?: {
-  readonly gapMs?: number | undefined;
-}): Reducer<KlogEntry, { totalMs: number; episodes: Stall[] }> {
+export function stalls(options?: { readonly gapMs?: number | undefined }): Reducer<KlogEntry, Stalls> {
   const gapMicros = options === undefined ? 0 : readGapMs(options) * 1000;
 
-  function add({ episodes, joinAtLength }: Pile, episode: Episode, isOwned: boolean): Pile {
+  function add({ episodes, joinAtLength }: EpisodeBuffer, episode: Episode, isOwned: boolean): EpisodeBuffer {
     const grown = append(episodes, episode, isOwned);
     if (grown.length < joinAtLength) return { episodes: grown, joinAtLength };
-    return pileOf(joinOverlapping(toArray(grown), gapMicros));
+    return bufferOf(joinOverlapping(toArray(grown), gapMicros));
   }
-  const mergePiles = (earlier: Pile, later: Pile): Pile =>
-    toArray(later.episodes).reduce((pile, episode) => add(pile, episode, false), earlier);
+  const mergeBuffers = (earlier: EpisodeBuffer, later: EpisodeBuffer): EpisodeBuffer =>
+    toArray(later.episodes).reduce((buffer, episode) => add(buffer, episode, false), earlier);
 
-  const overlaps = toReducer<Piles, SlowRequest, { totalMs: number; episodes: Stall[] }>({
-    init: () => ({ dated: pileOf([]), undated: pileOf([]) }),
-    step(piles, request, isOwned) {
+  const overlaps = toReducer<Buffers, SlowRequest, Stalls>({
+    init: () => ({ dated: bufferOf([]), undated: bufferOf([]) }),
+    step(buffers, request, isOwned) {
       const { end } = request;
       const scale = end.epochMicros === null ? 'undated' : 'dated';
       const episode = episodeOf(detach(request), end.epochMicros ?? microsFromJanuary(end));
-      return { ...piles, [scale]: add(piles[scale], episode, isOwned) };
+      return { ...buffers, [scale]: add(buffers[scale], episode, isOwned) };
     },
-    merge: (a, b) => ({ dated: mergePiles(a.dated, b.dated), undated: mergePiles(a.undated, b.undated) }),
-    finish(piles) {
-      const episodes = joinPiles(piles, gapMicros);
+    merge: (a, b) => ({ dated: mergeBuffers(a.dated, b.dated), undated: mergeBuffers(a.undated, b.undated) }),
+    finish(buffers) {
+      const episodes = joinScales(buffers, gapMicros);
       const totalMicros = episodes.reduce((sum, { startMicros, endMicros }) => sum + (endMicros - startMicros), 0);
       return { totalMs: totalMicros / 1000, episodes: episodes.map(toStall) };
     },
@@ -83,14 +86,14 @@ function readGapMs(options: unknown): number {
   return gapMs as number;
 }
 
-function pileOf(joined: readonly Episode[]): Pile {
+function bufferOf(joined: readonly Episode[]): EpisodeBuffer {
   return { episodes: toList(joined), joinAtLength: Math.max(MIN_JOIN_LENGTH, 2 * joined.length) };
 }
 
 /** Measures every episode from one of them, the short way round the year for those that have none. */
-function joinPiles(piles: Piles, gapMicros: number): Episode[] {
-  const dated = joinOverlapping(toArray(piles.dated.episodes), gapMicros);
-  const undated = joinOverlapping(toArray(piles.undated.episodes), gapMicros);
+function joinScales(buffers: Buffers, gapMicros: number): Episode[] {
+  const dated = joinOverlapping(toArray(buffers.dated.episodes), gapMicros);
+  const undated = joinOverlapping(toArray(buffers.undated.episodes), gapMicros);
   // Only from 29 February does `elapsedMs` know that the year has one.
   const origin = dated[0] ?? undated.find(({ end }) => isLeapDay(end)) ?? undated[0];
   if (origin === undefined) return [];
@@ -113,4 +116,16 @@ function toStall({ startMicros, endMicros, first, end, traces, slowest, tallied 
     resources,
     leases: leases.map(({ key }) => key).sort(),
   };
+}
+
+/** The time `durationMicros` before another, on the same clock and dated in the same way. */
+function earlierBy(time: Timestamp, durationMicros: number): Timestamp {
+  const micros = time.microsecond - durationMicros;
+  const seconds = Math.floor(micros / 1e6);
+  // As in `elapsedMs`, an unknown year has 29 February only if the time is on it.
+  const year = time.year ?? (isLeapDay(time) ? A_LEAP_YEAR : A_COMMON_YEAR);
+  const clock = { ...utcDateTime(wallMs(year, time) + seconds * 1000), microsecond: micros - seconds * 1e6 };
+  return time.year === null
+    ? { ...time, ...clock, year: null }
+    : { ...time, ...clock, epochMicros: time.epochMicros - durationMicros };
 }

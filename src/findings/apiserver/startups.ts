@@ -1,6 +1,14 @@
 import { elapsedMs, mapResult, select, take, type KlogEntry, type Reducer, type Timestamp } from '../../index.js';
 import { cacheEvent, processEvent, type CacheEvent, type ProcessEvent } from './lifecycle.js';
 
+/** One start of a process. */
+export interface Startup {
+  version: string | null;
+  start: Timestamp;
+  servingMs: number | null;
+  caches: { name: string; waitMs: number | null }[];
+}
+
 type StartupEvent = ProcessEvent | CacheEvent;
 
 /**
@@ -13,16 +21,8 @@ type StartupEvent = ProcessEvent | CacheEvent;
  * }
  * ```
  */
-export function startups(): Reducer<
-  KlogEntry,
-  {
-    version: string | null;
-    start: Timestamp;
-    servingMs: number | null;
-    caches: { name: string; waitMs: number | null }[];
-  }[]
-> {
-  // A cut of the log may separate an event from its process's start, so they are joined only at the end.
+export function startups(): Reducer<KlogEntry, Startup[]> {
+  // An event and its process's start may be in different parts of the log, so they are joined only at the end.
   const events = select((entry: KlogEntry) => processEvent(entry) ?? cacheEvent(entry), take<StartupEvent>(Infinity));
   return mapResult(events, (all) =>
     splitIntoProcesses(all).map((events) => {
@@ -59,8 +59,8 @@ function splitIntoProcesses(events: readonly StartupEvent[]): [StartupEvent, ...
 }
 
 /** Names repeat in kube-controller-manager, so each sync answers the oldest wait of its name. */
-function pairCaches(events: readonly StartupEvent[]): { name: string; waitMs: number | null }[] {
-  const caches: { name: string; waitMs: number | null }[] = [];
+function pairCaches(events: readonly StartupEvent[]): Startup['caches'] {
+  const caches: Startup['caches'] = [];
   const queues = new Map<
     string,
     { waits: { cache: { waitMs: number | null }; since: Timestamp }[]; answered: number }

@@ -1,6 +1,6 @@
 import { combine, count, countBy, filter, mapResult, select, take } from '../../index.js';
 import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
-import { rowsBy } from '../shared/rows.js';
+import { totalsBy } from '../shared/totals.js';
 import { WEBHOOK_CAUSES, WEBHOOK_FAILURE, WEBHOOK_URL } from './wording.js';
 
 /** One call to an admission webhook that got no answer. */
@@ -13,6 +13,16 @@ export interface WebhookFailure {
   readonly url: string | null;
   readonly error: string;
   readonly timestamp: Timestamp;
+}
+
+/** The failures of one webhook. */
+export interface FailingWebhook {
+  webhook: string;
+  failedOpen: number;
+  failedClosed: number;
+  causes: Count[];
+  range: TimeRange;
+  sample: WebhookFailure;
 }
 
 /** Reads the line that gives the failure policy, so a failure that is logged twice counts once. */
@@ -34,24 +44,14 @@ export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
  * }
  * ```
  */
-export function webhookFailures(): Reducer<
-  KlogEntry,
-  {
-    webhook: string;
-    failedOpen: number;
-    failedClosed: number;
-    causes: Count[];
-    range: TimeRange;
-    sample: WebhookFailure;
-  }[]
-> {
+export function webhookFailures(): Reducer<KlogEntry, FailingWebhook[]> {
   const failures = combine({
     failedOpen: filter((failure: WebhookFailure) => failure.failedOpen, count()),
     failedClosed: filter((failure: WebhookFailure) => !failure.failedOpen, count()),
     causes: countBy((failure: WebhookFailure): string => failure.cause),
     first: take<WebhookFailure>(1),
   });
-  const byWebhook = rowsBy(({ webhook }: WebhookFailure) => webhook, failures);
+  const byWebhook = totalsBy(({ webhook }: WebhookFailure) => webhook, failures);
   return mapResult(select(webhookFailure, byWebhook), (rows) =>
     rows
       .flatMap(({ key: webhook, range, details: { first, ...counts } }) =>

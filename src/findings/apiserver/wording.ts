@@ -1,10 +1,14 @@
 // Every phrase that the findings depend on, as Kubernetes 1.21 to 1.36 write it. Unlike call sites, these rarely move.
 
 /** Names of traces and spans. */
-export const WEBHOOK_CALL = /^Call (?:mutating|validating) webhook/;
+export const WEBHOOK_CALL = /^Call (?:mutating|validating|conversion) webhook/;
 export const ETCD_CALL = /\betcd3\b/;
-/** Informers, which the server has too, and the scheduler write traces that are no requests. */
-export const CLIENT_TRACE = /^(?:Reflector |DeltaFIFO |RealFIFO |processorListener |Scheduling)/;
+/**
+ * The server's verbs, its calls to storage and its calls to webhooks; before 1.17 a URL follows the verb. Any program
+ * may write a Trace, and each release adds some, so the ones that count are listed.
+ */
+export const SERVER_TRACE =
+  /^(?:(?:Get|List|Create|Update|Patch|Delete|DeleteCollection)(?:$| \/)|SerializeObject$|[Cc]acher[ .]|Call \w+ webhook)|\betcd3?\b/;
 
 /** The fields of a request's trace. 1.21 and 1.23 have only the last four. */
 export const TRACE_FIELD = {

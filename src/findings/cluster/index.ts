@@ -6,10 +6,13 @@
  */
 
 export { clusterEvent, type ClusterEvent } from './cluster-event.js';
-export { crashes, type Crash } from './crashes/crashes.js';
+export type { Crash } from './crashes/crash-counts.js';
+export { crashes } from './crashes/crashes.js';
+export { failure, type Failure } from './failure.js';
 export { leaderElections } from './leader-elections.js';
+export type { LeaderElection } from './lease-history.js';
 export { objectRefs } from './object-refs.js';
-export { podProblem, podProblems, type PodProblem } from './pod-problems.js';
+export { podProblem, podProblems, type FailingPod, type PodProblem } from './pod-problems.js';
 export type { ObjectRef } from './object-ref.js';
-export { throttling } from './throttling.js';
-export { watchFailures } from './watch-failures.js';
+export { throttling, type Throttling } from './throttling.js';
+export { watchFailures, type FailingWatch } from './watch-failures.js';

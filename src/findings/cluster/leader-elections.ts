@@ -1,8 +1,8 @@
-import { select, type Count, type KlogEntry, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
+import { select, type KlogEntry, type Reducer } from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../../reducers/structures/tree.js';
 import { detachString } from '../../support/detach.js';
-import { leaseHistory, type Election, type History } from './lease-history.js';
+import { leaseHistory, type LeaderElection, type History } from './lease-history.js';
 import { leaseLine, type LeaseLine } from './lease-line.js';
 
 interface Leases {
@@ -23,17 +23,7 @@ interface Leases {
  * }
  * ```
  */
-export function leaderElections(): Reducer<
-  KlogEntry,
-  {
-    lease: string | null;
-    acquired: number;
-    lost: number;
-    errors: Count[];
-    range: TimeRange;
-    lastLost: Timestamp | null;
-  }[]
-> {
+export function leaderElections(): Reducer<KlogEntry, LeaderElection[]> {
   const history = leaseHistory();
 
   function step({ unnamed, first, last, byName }: Leases, line: LeaseLine, isOwned: boolean): Leases {
@@ -54,7 +44,7 @@ export function leaderElections(): Reducer<
     return { ...earlier, last: later.last ?? earlier.last, byName: union(continued, later.byName, history.merge) };
   }
 
-  function finish({ unnamed, first, byName }: Leases): Election[] {
+  function finish({ unnamed, first, byName }: Leases): LeaderElection[] {
     const named = entriesOf(byName).map(([lease, state]) =>
       history.toElection(String(lease), lease === first ? history.merge(unnamed, state) : state),
     );

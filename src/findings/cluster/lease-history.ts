@@ -1,11 +1,12 @@
-import { combine, count, countBy, filter } from '../../index.js';
+import { combine, count, filter } from '../../index.js';
 import type { Count, ReducerState, TimeRange, Timestamp } from '../../index.js';
 import { toFold, type Fold } from '../../reducers/core/reducer.js';
+import { countCauses } from '../../reducers/summaries/bounded-counts.js';
 import { causeOfChain } from '../../reducers/summaries/error-cause.js';
 import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 import type { LeaseLine } from './lease-line.js';
 
-/** What happened to one lease. */
+/** The state for one lease. */
 export interface History {
   readonly acquired: number;
   readonly times: ReducerState;
@@ -13,7 +14,8 @@ export interface History {
   readonly troubles: ReducerState | null;
 }
 
-export interface Election {
+/** What happened to one lease. */
+export interface LeaderElection {
   lease: string | null;
   acquired: number;
   lost: number;
@@ -24,7 +26,7 @@ export interface Election {
 
 interface HistoryFold extends Omit<Fold<History, LeaseLine, never>, 'finish'> {
   /** `null` if there were no lines. */
-  readonly toElection: (lease: string | null, history: History) => Election | null;
+  readonly toElection: (lease: string | null, history: History) => LeaderElection | null;
 }
 
 export function leaseHistory(): HistoryFold {
@@ -32,7 +34,7 @@ export function leaseHistory(): HistoryFold {
   const troubles = toFold(
     combine({
       losses: filter(({ kind }: LeaseLine) => kind === 'lost', combine({ count: count(), range: rangeOfTimes() })),
-      errors: countBy(({ kind, error }: LeaseLine) => (kind === 'error' ? causeOfChain(error) : null)),
+      errors: countCauses(({ kind, error }: LeaseLine) => (kind === 'error' ? causeOfChain(error) : null)),
     }),
   );
   return {

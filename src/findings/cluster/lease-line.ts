@@ -1,7 +1,7 @@
 import type { KlogEntry, Timestamp } from '../../index.js';
 import { firstLine } from '../../support/first-line.js';
 import { referenceField } from '../shared/reference-field.js';
-import { nonEmptyField } from '../shared/text.js';
+import { anyOf, nonEmptyField } from '../shared/text.js';
 import { ERROR_FIELD, LEASE, LEASE_LINES } from './wording.js';
 
 /** One record of client-go's leader election. */
@@ -15,11 +15,7 @@ export interface LeaseLine {
 }
 
 /** Most records are none of the lines, and one pattern says so sooner than many. */
-const ANY_LEASE_LINE = /* @__PURE__ */ anyOf(LEASE_LINES);
-
-function anyOf(lines: typeof LEASE_LINES): RegExp {
-  return new RegExp(`^(?:${lines.map(([, { source }]) => source.slice('^'.length)).join('|')})`);
-}
+export const ANY_LEASE_LINE = /* @__PURE__ */ anyOf(/* @__PURE__ */ LEASE_LINES.map(([, wording]) => wording));
 
 export function leaseLine(entry: KlogEntry): LeaseLine | null {
   const { message, timestamp } = entry;

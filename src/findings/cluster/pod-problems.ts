@@ -3,8 +3,8 @@ import type { Count, KlogEntry, KlogRecord, Reducer, TimeRange, Timestamp } from
 import { toReducer } from '../../reducers/core/reducer.js';
 import { detachString } from '../../support/detach.js';
 import { referenceField } from '../shared/reference-field.js';
-import { rowsBy } from '../shared/rows.js';
-import { nonEmpty, nonEmptyField } from '../shared/text.js';
+import { totalsBy } from '../shared/totals.js';
+import { anyOf, nonEmpty, nonEmptyField } from '../shared/text.js';
 import { ERROR_FIELD, POD, POD_PRINTF } from './wording.js';
 
 /** One time that a pod could not be scheduled, started or kept healthy. */
@@ -20,9 +20,20 @@ export interface PodProblem {
   readonly timestamp: Timestamp;
 }
 
+/** The problems of one pod. */
+export interface FailingPod {
+  pod: string;
+  count: number;
+  reasons: Count[];
+  range: TimeRange;
+  last: PodProblem;
+}
+
 type Fault = Pick<PodProblem, 'container' | 'reason'>;
 
 const UNSCHEDULED: Fault = { container: null, reason: 'FailedScheduling' };
+
+export const ANY_POD_PRINTF = /* @__PURE__ */ anyOf(/* @__PURE__ */ Object.values(POD_PRINTF));
 
 /** Reads the kubelet's and the scheduler's complaints about a pod, each in one of the places that log it. */
 export function podProblem(entry: KlogEntry): PodProblem | null {
@@ -54,6 +65,7 @@ function probeDetail(record: KlogRecord): string {
 }
 
 function printfProblem({ message, timestamp }: KlogRecord): PodProblem | null {
+  if (!ANY_POD_PRINTF.test(message)) return null;
   const sync = POD_PRINTF.sync.exec(message);
   const match = sync ?? POD_PRINTF.probe.exec(message) ?? POD_PRINTF.scheduling.exec(message);
   if (match === null) return null;
@@ -78,15 +90,12 @@ function syncFault(error: string): Fault {
  * for (const { pod, reasons, last } of run(parseKlog(text), podProblems())) console.log(pod, reasons, last.detail);
  * ```
  */
-export function podProblems(): Reducer<
-  KlogEntry,
-  { pod: string; count: number; reasons: Count[]; range: TimeRange; last: PodProblem }[]
-> {
+export function podProblems(): Reducer<KlogEntry, FailingPod[]> {
   const details = combine({
     reasons: countBy(({ reason }: PodProblem): string => reason),
     last: lastProblem(),
   });
-  const byPod = rowsBy(({ pod }: PodProblem) => pod, details);
+  const byPod = totalsBy(({ pod }: PodProblem) => pod, details);
   return mapResult(select(podProblem, byPod), (rows) =>
     rows.flatMap(({ key: pod, count, range, details: { reasons, last } }) =>
       last === null ? [] : { pod, count, reasons, range, last },

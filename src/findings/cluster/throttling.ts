@@ -7,6 +7,14 @@ import { readApiPath } from '../shared/api-path.js';
 import { nonEmptyField } from '../shared/text.js';
 import { THROTTLE } from './wording.js';
 
+/** The waits of a client for its own rate limiter. */
+export interface Throttling {
+  /** In milliseconds. */
+  waits: Distribution;
+  resources: Count[];
+  range: TimeRange;
+}
+
 interface Wait {
   readonly durationMs: number;
   readonly url: string;
@@ -25,7 +33,7 @@ type Waits = { readonly first: Wait; readonly rest: ReducerState; readonly last:
  * if (throttled) console.log(`waited up to ${throttled.waits.max} ms`, throttled.resources);
  * ```
  */
-export function throttling(): Reducer<KlogEntry, { waits: Distribution; resources: Count[]; range: TimeRange } | null> {
+export function throttling(): Reducer<KlogEntry, Throttling | null> {
   const totals = toFold(
     combine({
       waits: distribution(({ durationMs }: Wait) => durationMs),
@@ -38,7 +46,7 @@ export function throttling(): Reducer<KlogEntry, { waits: Distribution; resource
   const follow = ({ rest, last }: NonNullable<Waits>, wait: Wait, isOwned: boolean): ReducerState =>
     wait.durationMs === last.durationMs && wait.url === last.url ? rest : totals.step(rest, wait, isOwned);
 
-  const distinctWaits = toReducer<Waits, Wait, { waits: Distribution; resources: Count[]; range: TimeRange } | null>({
+  const distinctWaits = toReducer<Waits, Wait, Throttling | null>({
     init: () => null,
     step: (state, wait, isOwned) =>
       state === null

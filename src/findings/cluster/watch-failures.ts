@@ -1,9 +1,18 @@
-import { countBy, mapResult, select } from '../../index.js';
+import { mapResult, select } from '../../index.js';
 import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { countCauses } from '../../reducers/summaries/bounded-counts.js';
 import { causeOfChain } from '../../reducers/summaries/error-cause.js';
-import { rowsBy } from '../shared/rows.js';
+import { totalsBy } from '../shared/totals.js';
 import { nonEmptyField } from '../shared/text.js';
 import { ERROR_FIELD, UNHANDLED_ERROR, WATCH } from './wording.js';
+
+/** The failures to list or watch one type. */
+export interface FailingWatch {
+  type: string;
+  count: number;
+  causes: Count[];
+  range: TimeRange;
+}
 
 interface WatchFailure {
   readonly type: string;
@@ -20,12 +29,9 @@ interface WatchFailure {
  * for (const { type, count, causes } of run(parseKlog(text), watchFailures())) console.log(type, count, causes[0]?.key);
  * ```
  */
-export function watchFailures(): Reducer<
-  KlogEntry,
-  { type: string; count: number; causes: Count[]; range: TimeRange }[]
-> {
-  const causes = countBy(({ error }: WatchFailure) => causeOfChain(error));
-  const byType = rowsBy(({ type }: WatchFailure) => type, causes);
+export function watchFailures(): Reducer<KlogEntry, FailingWatch[]> {
+  const causes = countCauses(({ error }: WatchFailure) => causeOfChain(error));
+  const byType = totalsBy(({ type }: WatchFailure) => type, causes);
   return mapResult(select(watchFailure, byType), (rows) =>
     rows.map(({ key: type, count, details: causes, range }) => ({ type, count, causes, range })),
   );

@@ -7,8 +7,10 @@ export const ERROR_FIELD = 'err';
 export const UNHANDLED_ERROR = 'Unhandled Error';
 
 export const CRASH = {
-  /** The Go runtime's first line. A signal's name is part of the reason, and an indented `panic: ` the same panic. */
-  panic: /^(?:panic: |fatal error: |(?=SIG[A-Z]{2,6}\d?: ))/,
+  /** What comes before the reason in the Go runtime's first line. A signal's name is part of the reason. */
+  panicPrefix: /^(?:panic|fatal error): /,
+  /** The runtime says this before the `fatal error: ` of a stack overflow. */
+  preface: 'runtime: ',
   thrownAgain: / \[recovered(?:, repanicked)?\]$/,
   /** To 1.30 the value follows a colon, and the stack the first line. Later they are fields. */
   observed: 'Observed a panic',
@@ -19,8 +21,69 @@ export const CRASH = {
   /** Each has the reason in its `err`. */
   commandFailed: ['command failed', 'Failed to run kubelet'],
   leaseLost: /^[Ll]eaderelection lost(?:\/stopped)?$/,
+  /** How the scheduler and the controller manager end on SIGTERM. */
+  orderly: 'finished without leader elect',
   /** Cobra's last line, which has no header. */
   bareError: 'Error: ',
+};
+
+/**
+ * The formats of Go's and the API's error types, which hold for any program. The first that fits wins. Each has a few
+ * characters that are quicker to look for than its pattern. A match may give the `subject` and the `reason`; without
+ * the latter, the reason is the cause in the rest of the line.
+ */
+export const FAILURE_SIGNS = [
+  ['tls', 'x509: ', /x509: (?<reason>[^:,;"'(\]\n]+)/],
+  ['tls', 'tls: ', /\btls: (?<reason>[^:,;"'(\]\n]+)/],
+  ['dns', 'kup ', /\blookup (?<subject>[\w.-]+)(?: on \S{1,60})?: /],
+  // The address that the aggregator cannot reach is that API's own.
+  [
+    'api-unavailable',
+    'with',
+    /(?<![\w.-])(?<version>v\d\w{0,20})\.(?<group>[a-z\d.-]{1,253})"? (?:failed with|with err)/,
+  ],
+  [
+    'unreachable',
+    'dial ',
+    /\bdial (?:tcp|udp|unix)[46]? (?<subject>\S{1,300}): (?:(?:connectex|connect|getsockopt): )?(?<reason>[a-z][a-z/ ]{1,60}(?![\w/ ]{0,60}:))?/,
+  ],
+  [
+    'api-unavailable',
+    'y unable',
+    /(?<![\w.-])(?<subject>[a-z\d.-]{1,253}\/v\d\w{0,20}): (?=the server is currently unable)/,
+  ],
+  [
+    'api-unavailable',
+    'GroupVersion',
+    /(?<![\w.-])(?<subject>[a-z\d.-]{1,253}\/v\d\w{0,20}): (?<reason>stale GroupVersion discovery)/,
+  ],
+  [
+    'forbidden',
+    'User "',
+    /User "(?<subject>[^"]{1,300})" (?<reason>cannot \w+(?: resource| path)? (?:"[^" ]{0,300}"|[\w./-]+))/,
+  ],
+  ['quota', 'quota: ', /(?<reason>exceeded quota): (?<subject>[\w.-]+)/],
+  ['etcd', 'etcdserver: ', /etcdserver: (?:mvcc: )?(?<reason>[^:,;"'(){}[\]\n]+)/],
+  [
+    'unreachable',
+    '://',
+    /\b(?:Get|Put|Post|Patch|Delete|Head) "?https?:\/\/(?<subject>[^\s/"?]{1,300}?)(?:[/?][^\s"]{0,2000})?"?: /,
+  ],
+  [
+    'not-found',
+    '" not found',
+    /(?<![\w.-])(?<resource>[\w.-]{1,253}) "(?<name>[^\s"]{1,300})" (?<reason>not found)(?! in )/,
+  ],
+] as const;
+
+export const FAILURE = {
+  /** A caller that went away, a write conflict that is retried, and a watch that must list again. */
+  routine: /context canceled|operation was canceled|the object has been modified|required revision has been compacted/,
+  noError: /^(?:<nil>|null)$/,
+  host: /\bhttps?:\/\/([^\s/"?]{1,300}?)(?:[\s/"?]|: |$)/,
+  webhook: /calling (?:admission )?webhook "([^\s"]+)"/,
+  /** A warning, which the JSON format does not mark. */
+  webhookWarning: 'Failed calling webhook',
 };
 
 export const STACK = {
@@ -59,6 +122,7 @@ export const LEASE = {
 export const WATCH = {
   /** After the reflector's name, and before the type. The warning that comes first from 1.23 is in lower case. */
   printf: /: Failed to (?:list|watch) /y,
+  printfStart: ': Failed to ',
   /** From 1.33. */
   message: 'Failed to watch',
   typeField: 'type',

@@ -39,6 +39,12 @@ export function valuesInOrder<Value>(map: OrderedMap<Value>): Value[] {
   return entriesInOrder(map).map(([, value]) => value);
 }
 
+export function filterInOrder<Value>(map: OrderedMap<Value>, test: (value: Value) => boolean): OrderedMap<Value> {
+  return entriesInOrder(map)
+    .filter(([, value]) => test(value))
+    .reduce((kept, [key, value]) => updateInOrder(kept, key, () => value, true), emptyOrderedMap<Value>());
+}
+
 /** Joins two maps. `merge` makes each value that comes from `later`, with the earlier one if there is one. */
 export function unionInOrder<Value>(
   earlier: OrderedMap<Value>,

@@ -44,6 +44,12 @@ export function update<Value>(tree: Tree<Value>, key: Key, change: Change<Value>
 /** A value may itself be `undefined`, so whether the key is new is passed beside it. */
 export type Change<Value> = (...old: [isNew: true, value: undefined] | [isNew: false, value: Value]) => Value;
 
+export function valueOf<Value>(tree: Tree<Value>, key: Key): Value | undefined {
+  const index = countUpTo(tree.keys, key);
+  if (tree.children !== null) return valueOf(tree.children[index] ?? emptyTree(), key);
+  return tree.keys[index - 1] === key ? tree.values[index - 1] : undefined;
+}
+
 /** Every key and value, in key order. */
 export function entriesOf<Value>(tree: Tree<Value>): [Key, Value][] {
   const entries: [Key, Value][] = [];

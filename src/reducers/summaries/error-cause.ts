@@ -9,7 +9,10 @@ const LINK_END = /: |desc = |"/g;
 const ADVICE_START = /; |"/g;
 /** How the API client quotes a response that is no Status. */
 const SERVER_ERROR = 'an error on the server (';
+/** `crypto/x509` adds this link to say why a certificate is not valid now. */
+const CERTIFICATE_DATES = 'current time ';
 const NO_ERROR = /^(?:<nil>|null)$/;
+const OPENING_QUOTE = /(?:^|[ =])'./;
 const LETTER = /\p{L}/u;
 /** Real chains are quoted two or three deep. */
 const MAX_QUOTE_DEPTH = 8;
@@ -24,30 +27,60 @@ const MAX_QUOTE_DEPTH = 8;
  * ```
  */
 export function errorCause(entry: KlogEntry): string | null {
-  const error = fieldText(entry, 'err') || fieldText(entry, 'error');
-  if (error) return causeOfChain(error);
-  if (entry.severity === null || entry.severity === 'info') return null;
-  const line = firstLine(entry.message);
-  return line.includes(': ') ? causeOfChain(line) : null;
+  const chain = chainOf(entry);
+  return chain === null ? null : causeOfChain(chain);
 }
 
-/** The last link of an error's text that says something. */
-export function causeOfChain(chain: string, depth = 0): string | null {
-  const links = splitOutsideQuotes(firstLine(chain), LINK_END);
-  for (let link = links.pop(); link !== undefined; link = links.pop()) {
-    const cause = causeOfLink(withoutListEnd(link.trim()), depth);
-    if (cause !== null) return cause;
+/**
+ * The links of the chain that {@link errorCause} reads, outermost first and unmasked, with quoted chains opened. Empty
+ * if there is none.
+ *
+ * @example
+ * ```ts
+ * for (const entry of parseKlog(text)) console.log(errorChain(entry).join(' > '));
+ * ```
+ */
+export function errorChain(entry: KlogEntry): string[] {
+  return linksOf(chainOf(entry) ?? '');
+}
+
+/** The text of a record's error field. */
+export function errorField(entry: KlogEntry): string | null {
+  return fieldText(entry, 'err') || fieldText(entry, 'error') || null;
+}
+
+function chainOf(entry: KlogEntry): string | null {
+  const error = errorField(entry);
+  if (error !== null || entry.severity === null || entry.severity === 'info') return error;
+  const line = firstLine(entry.message);
+  return line.includes(': ') ? line : null;
+}
+
+/** The last link of an error's text that says something, masked. */
+export function causeOfChain(chain: string): string | null {
+  return lastCause(linksOf(chain));
+}
+
+export function linksOf(chain: string, depth = 0): string[] {
+  const links: string[] = [];
+  for (const part of splitOutsideQuotes(firstLine(chain), LINK_END)) {
+    const link = withoutListEnd(part.trim());
+    const quoted = depth < MAX_QUOTE_DEPTH ? quotedChain(link) : null;
+    const inner = quoted === null ? null : linksOf(quoted, depth + 1);
+    if (inner !== null && lastCause(inner) !== null) for (const innerLink of inner) links.push(innerLink);
+    else if (link !== '') links.push(link);
+  }
+  return links;
+}
+
+function lastCause(links: readonly string[]): string | null {
+  for (let index = links.length - 1; index >= 0; index--) {
+    const [statement = ''] = splitOutsideQuotes(links[index] ?? '', ADVICE_START);
+    if (statement.startsWith(CERTIFICATE_DATES)) continue;
+    const cause = maskWords(withoutClosingQuote(withoutRemark(statement.trimEnd())), 'cause');
+    if (LETTER.test(cause) && !NO_ERROR.test(cause)) return cause;
   }
   return null;
-}
-
-function causeOfLink(link: string, depth: number): string | null {
-  const inner = depth < MAX_QUOTE_DEPTH ? quotedChain(link) : null;
-  const innerCause = inner === null ? null : causeOfChain(inner, depth + 1);
-  if (innerCause !== null) return innerCause;
-  const [statement = ''] = splitOutsideQuotes(link, ADVICE_START);
-  const cause = maskWords(withoutRemark(statement.trimEnd()), 'cause');
-  return LETTER.test(cause) && !NO_ERROR.test(cause) ? cause : null;
 }
 
 /** `separators` is global, and matches a quote too. A quote that is never closed is an ordinary character. */
@@ -78,6 +111,11 @@ function withoutListEnd(link: string): string {
   let end = link.length;
   for (; unopened > 0 && link[end - 1] === ']'; unopened--) end--;
   return link.slice(0, end);
+}
+
+/** A chain that a message puts in single quotes ends in one that its last link did not open. */
+function withoutClosingQuote(link: string): string {
+  return link.endsWith("'") && !OPENING_QUOTE.test(link) ? withoutRemark(link.slice(0, -1)) : link;
 }
 
 /** The text of another chain, if the link does no more than quote it. */

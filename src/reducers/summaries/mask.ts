@@ -2,7 +2,7 @@ import { firstLine } from '../../support/first-line.js';
 import { DOT, EQUALS, QUOTE, SPACE, ZERO } from '../../syntax/characters.js';
 import { findClosingQuote } from '../../syntax/go-string.js';
 
-const MASK = '<*>';
+export const MASK = '<*>';
 const SLASH = 0x2f;
 const NINE = 0x39;
 

@@ -1,17 +1,22 @@
 import { describe } from '../../support/arguments.js';
 import { severityRank, type KlogEntry, type KlogRecord, type Severity } from '../../model/entry.js';
 import { combine, mapResult, onRecords } from '../core/combinators.js';
-import { count, countBy, type Count } from './counts.js';
+import { countCauses, OTHER_KEY } from './bounded-counts.js';
+import { count, type Count } from './counts.js';
 import { errorCause } from './error-cause.js';
 import { groupBy } from './group.js';
 import { take } from './keep.js';
 import type { Reducer } from '../core/reducer.js';
-import { templateOf } from './template.js';
+import { fileNameOf, templateOf } from './template.js';
 import { timeRange, type TimeRange } from './time-range.js';
 
 /** Records that differ only in their varying words. */
 export interface Pattern {
-  /** Equal across runs and input orders within one version of the library, and free of line numbers. */
+  /**
+   * Equal across runs and input orders within one version of the library, and free of line numbers and
+   * directories. So it is equal in the text and JSON formats too, except for a warning or a fatal record, which JSON
+   * does not mark.
+   */
   readonly id: string;
   readonly severity: Severity;
   readonly file: string;
@@ -19,10 +24,19 @@ export interface Pattern {
   readonly template: string;
   readonly count: number;
   readonly range: TimeRange;
-  /** The records' `errorCause`s, most frequent first. */
+  /** The records' `errorCause`s, most frequent first. Past 1,000 distinct ones, the rest count under `<other>`. */
   readonly causes: Count[];
   /** The first matching record. */
   readonly sample: KlogRecord;
+}
+
+/** The result of {@link comparePatterns}. In each list the worst severity comes first. */
+export interface PatternComparison {
+  added: Pattern[];
+  removed: Pattern[];
+  changed: { before: Pattern; after: Pattern }[];
+  /** Patterns of both runs that now fail for a cause that the good run's did not, unless those overflowed. */
+  addedCauses: { pattern: Pattern; causes: Count[] }[];
 }
 
 /** Runs differ in length, so only a count that is this many times the other, and this much more, has changed. */
@@ -31,7 +45,12 @@ const CHANGE_COUNT = 10;
 
 /** Folds repeats into templates, most frequent first. */
 export function patterns(): Reducer<KlogEntry, Pattern[]> {
-  const each = combine({ count: count(), range: timeRange(), causes: countBy(errorCause), first: take<KlogRecord>(1) });
+  const each = combine({
+    count: count(),
+    range: timeRange(),
+    causes: countCauses(errorCause),
+    first: take<KlogRecord>(1),
+  });
   return mapResult(onRecords(groupBy(patternKey, each)), (groups) =>
     groups
       .flatMap(({ key, value: { count, range, causes, first } }) => {
@@ -50,7 +69,7 @@ export function patterns(): Reducer<KlogEntry, Pattern[]> {
  * has odds of 1 in 18,000.
  */
 function patternKey(record: KlogRecord): number {
-  const text = `${record.severity} ${record.source.file}\n${templateOf(record)}`;
+  const text = `${record.severity} ${fileNameOf(record)}\n${templateOf(record)}`;
   let low = 0x811c9dc5 | 0;
   let high = 0x9e3779b9 | 0;
   for (let at = 0; at < text.length; at++) {
@@ -70,21 +89,26 @@ function patternKey(record: KlogRecord): number {
  * for (const { severity, template } of comparePatterns(good, bad).added) console.log(severity, template);
  * ```
  */
-export function comparePatterns(
-  baseline: readonly Pattern[],
-  target: readonly Pattern[],
-): { added: Pattern[]; removed: Pattern[]; changed: { before: Pattern; after: Pattern }[] } {
+export function comparePatterns(baseline: readonly Pattern[], target: readonly Pattern[]): PatternComparison {
   const inBaseline = byId('baseline', baseline);
   const inTarget = byId('target', target);
-  const changed = worstFirst(target).flatMap((after) => {
+  const pairs = worstFirst(target).flatMap((after) => {
     const before = inBaseline.get(after.id);
-    return before !== undefined && differsMuch(before.count, after.count) ? { before, after } : [];
+    return before === undefined ? [] : { before, after };
   });
   return {
     added: worstFirst(target.filter(({ id }) => !inBaseline.has(id))),
     removed: worstFirst(baseline.filter(({ id }) => !inTarget.has(id))),
-    changed,
+    changed: pairs.filter(({ before, after }) => differsMuch(before.count, after.count)),
+    addedCauses: pairs
+      .map(({ before, after }) => ({ pattern: after, causes: newCauses(before, after) }))
+      .filter(({ causes }) => causes.length > 0),
   };
+}
+
+function newCauses(before: Pattern, after: Pattern): Count[] {
+  const keys = new Set(before.causes.map(({ key }) => key));
+  return keys.has(OTHER_KEY) ? [] : after.causes.filter(({ key }) => !keys.has(key));
 }
 
 function byId(name: string, list: readonly Pattern[]): Map<string, Pattern> {

@@ -11,3 +11,8 @@ export function templateOf(record: KlogRecord): string {
   const error = message === 'Unhandled Error' ? fieldText(record, 'err') : null;
   return maskWords(error === null ? message : `${message}: ${error}`);
 }
+
+/** The call site's file without its directory, which only the JSON format keeps. */
+export function fileNameOf({ source: { file } }: KlogRecord): string {
+  return file.slice(file.lastIndexOf('/') + 1);
+}

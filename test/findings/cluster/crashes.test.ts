@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { crashes } from '../../../src/findings/cluster/index.js';
 import { parseKlog, run } from '../../../src/index.js';
 import { HEADER, lines } from '../../helpers.js';
@@ -127,4 +127,26 @@ test('any two cuts of a log of crashes give the result of the whole', () => {
     { numRuns: 60 },
   );
   assertReducerLaws(crashes(), events.map(toEntries));
+});
+
+describe('an Error: line', () => {
+  const at = (second, body, pid = 1, severity = 'I') => `${severity}0412 10:00:${second}00000 ${pid} a.go:1] ${body}`;
+
+  test.each([
+    ['within a second of one pid is quoted', [at('10.0', 'a'), 'Error: x', at('10.9', 'b')], []],
+    ['between two pids is an exit', [at('10.0', 'a'), 'Error: x', at('10.9', 'b', 2)], ['exit']],
+    ['before a silence is an exit', [at('10.0', 'a'), 'Error: x', at('11.1', 'b')], ['exit']],
+    ['before the same death is its twin', [at('10.0', 'a'), 'Error: x', at('30.0', 'ended: x', 1, 'F')], ['fatal']],
+    ['before another death is not', [at('10.0', 'a'), 'Error: x', at('30.0', 'no cart', 1, 'F')], ['exit', 'fatal']],
+    ['in a log of its own is an exit', ['Error: x'], ['exit']],
+  ])('%s', (_, texts, kinds) => {
+    expect(crashesIn(...texts).map(({ kind }) => kind)).toEqual(kinds);
+    assertReducerLaws(crashes(), fc.constant(parseKlog(lines(...texts, ...texts), { multiline: 'strict' })));
+  });
+});
+
+test('the line before a stack overflow is no second panic', () => {
+  expect(
+    crashesIn('runtime: goroutine stack exceeds 1000000000-byte limit', 'fatal error: stack overflow'),
+  ).toMatchObject([{ message: 'stack overflow', count: 1 }]);
 });

@@ -1,7 +1,7 @@
 import { combine, count, groupBy, mapResult, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
 import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 
-export interface Row<Details> {
+export interface KeyTotals<Details> {
   readonly key: string;
   readonly count: number;
   readonly range: TimeRange;
@@ -9,10 +9,10 @@ export interface Row<Details> {
 }
 
 /** How often and when each key occurred, and what `details` makes of it. Most frequent first; ties in key order. */
-export function rowsBy<In extends { readonly timestamp: Timestamp }, Details>(
+export function totalsBy<In extends { readonly timestamp: Timestamp }, Details>(
   keyOf: (input: In) => string,
   details: Reducer<In, Details>,
-): Reducer<In, Row<Details>[]> {
+): Reducer<In, KeyTotals<Details>[]> {
   const parts = combine<{ count: number; range: TimeRange | null; details: Details }, In>({
     count: count(),
     range: rangeOfTimes(),

@@ -1,0 +1,93 @@
+import type { KlogEntry, KlogRecord, TextEntry, Timestamp } from '../../../index.js';
+import { detachString } from '../../../support/detach.js';
+import { firstLine } from '../../../support/first-line.js';
+import { findForeignSign } from '../../../syntax/foreign.js';
+import { findClosingQuote } from '../../../syntax/go-string.js';
+import { wallMs } from '../../../time/calendar.js';
+import { parseStamp } from '../../../time/stamp.js';
+import { dated } from '../../../time/timestamps.js';
+import { nonEmptyField } from '../../shared/text.js';
+import { CRASH, ERROR_FIELD } from '../wording.js';
+import { NO_STACK, readStack, type Stack } from './stack.js';
+
+/** One crash. */
+export interface CrashEvent {
+  readonly kind: 'panic' | 'fatal' | 'exit' | 'recovered';
+  readonly message: string;
+  readonly stack: Stack;
+  readonly timestamp: Timestamp | null;
+}
+
+/** The crash that an entry begins, if any. */
+export function crashEvent(entry: KlogEntry): CrashEvent | null {
+  if (entry.kind === 'text') return entry.format === 'go-panic' ? panicEvent(entry) : null;
+  const { severity, message, timestamp } = entry;
+  if (severity === 'fatal') return toEvent('fatal', message, timestamp, readStack(laterLines(message)));
+  if (message.startsWith(CRASH.observed)) return observedPanic(entry);
+  if (severity === 'error' && CRASH.leaseLost.test(message)) {
+    return toEvent('exit', nonEmptyField(entry, ERROR_FIELD) ?? message, timestamp);
+  }
+  const reason = CRASH.commandFailed.includes(message) ? nonEmptyField(entry, ERROR_FIELD) : null;
+  return reason === null ? null : toEvent('exit', reason, timestamp);
+}
+
+/** Cobra's last line, which has no header. Further down than a message's second line, it is quoted output. */
+export function errorLine({ kind, format, severity, message, timestamp }: KlogEntry): CrashEvent | null {
+  const text = kind === 'text' ? message : format === 'printf' && severity !== 'fatal' ? laterLines(message) : '';
+  return text.startsWith(CRASH.bareError) ? toEvent('exit', text.slice(CRASH.bareError.length), timestamp) : null;
+}
+
+/** Every line of a panic has its format, but only the first has its sign. An indented sign is the same panic. */
+function panicEvent({ message, envelope }: TextEntry): CrashEvent | null {
+  if (message.startsWith(CRASH.preface) || findForeignSign(message)?.format !== 'go-panic') return null;
+  const reason = message.replace(CRASH.panicPrefix, '').trimEnd().replace(CRASH.thrownAgain, '');
+  return toEvent('panic', reason, collectorTime(envelope?.time ?? ''));
+}
+
+function collectorTime(text: string): Timestamp | null {
+  const stamp = parseStamp(text);
+  if (stamp === null) return null;
+  const { shown, offsetMs } = stamp;
+  const epochMs = wallMs(shown.year, shown) - (offsetMs ?? 0);
+  return dated(shown, shown.year, epochMs, 'envelope', offsetMs === null ? 'assumed' : 'envelope');
+}
+
+function observedPanic(record: KlogRecord): CrashEvent | null {
+  const { message, timestamp } = record;
+  const rest = message.slice(CRASH.observed.length);
+  if (rest.startsWith(': ')) {
+    return toEvent('recovered', withoutGoValue(firstLine(rest).slice(2)), timestamp, readStack(laterLines(rest)));
+  }
+  if (rest !== '') return null;
+  const stack = readStack(nonEmptyField(record, CRASH.stackField) ?? '');
+  return toEvent('recovered', nonEmptyField(record, CRASH.panicField) ?? message, timestamp, stack);
+}
+
+/** A value that is no string is written twice, as `%#v (%v)`. The second may go on in the next line. */
+function withoutGoValue(line: string): string {
+  const valueEnd = endOfGoValue(line);
+  if (!line.startsWith(' (', valueEnd) || !CRASH.goValue.test(line.slice(0, valueEnd))) return line;
+  return line.slice(valueEnd + 2, line.endsWith(')') ? -1 : undefined);
+}
+
+/** The first space outside quotes and brackets. */
+function endOfGoValue(line: string): number {
+  for (let at = 0, depth = 0; at < line.length; at++) {
+    const character = line.charAt(at);
+    if (character === ' ' && depth === 0) return at;
+    if (character === '"') at = findClosingQuote(line, at, line.length);
+    else if ('{(['.includes(character)) depth++;
+    else if ('})]'.includes(character)) depth--;
+    if (at < 0) break;
+  }
+  return line.length;
+}
+
+function laterLines(text: string): string {
+  const lineBreak = text.indexOf('\n');
+  return lineBreak < 0 ? '' : text.slice(lineBreak + 1);
+}
+
+function toEvent(kind: CrashEvent['kind'], reason: string, timestamp: Timestamp | null, stack = NO_STACK): CrashEvent {
+  return { kind, message: detachString(firstLine(reason).trimEnd()), stack, timestamp };
+}

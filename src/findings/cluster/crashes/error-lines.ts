@@ -1,0 +1,79 @@
+// Cobra prints `Error: ` as a command ends, but messages quote other commands' output too. The records around the line
+// tell which it is.
+import { elapsedMs, type KlogEntry, type KlogRecord, type Reducer, type Timestamp } from '../../../index.js';
+import { toReducer } from '../../../reducers/core/reducer.js';
+import { filterInOrder } from '../../../reducers/structures/ordered-map.js';
+import { countOne, joinCounts, NO_CRASHES, type CrashCounts } from './crash-counts.js';
+import { crashEvent, errorLine } from './crash-event.js';
+
+/** What matters of the record before or after an `Error: ` line. */
+interface Neighbour {
+  readonly pid: number | null;
+  readonly timestamp: Timestamp;
+}
+
+interface NextRecord extends Neighbour {
+  /** If it logs a death itself. */
+  readonly crashMessage: string | null;
+}
+
+/** The lines at either end of a part of a log wait for a record of the part beside it. */
+interface Part {
+  readonly leading: CrashCounts;
+  readonly first: NextRecord | null;
+  readonly exits: CrashCounts;
+  last: Neighbour | null;
+  readonly trailing: CrashCounts;
+}
+
+/** No process is restarted this fast under the same pid. */
+const SAME_PROCESS_MS = 1000;
+
+/** The `Error: ` lines that were a process's last word. */
+export function errorLines(): Reducer<KlogEntry, CrashCounts> {
+  return toReducer<Part, KlogEntry, CrashCounts>({
+    init,
+    step,
+    merge,
+    finish: ({ leading, first, exits, trailing }) =>
+      [exitsBetween(null, leading, first), exits, trailing].reduce((all, counts) => joinCounts(all, counts)),
+  });
+}
+
+function init(): Part {
+  return { leading: NO_CRASHES, first: null, exits: NO_CRASHES, last: null, trailing: NO_CRASHES };
+}
+
+function step(part: Part, entry: KlogEntry, isOwned: boolean): Part {
+  const line = errorLine(entry);
+  if (entry.kind === 'text') return line === null ? part : merge(part, { ...init(), leading: countOne(line) });
+  const last = { pid: entry.pid, timestamp: entry.timestamp };
+  if (line !== null || part.first === null || part.trailing.size > 0) {
+    const trailing = line === null ? NO_CRASHES : countOne(line);
+    return merge(part, { ...init(), first: asNextRecord(entry), last, trailing });
+  }
+  const next = isOwned ? part : { ...part };
+  next.last = last;
+  return next;
+}
+
+function asNextRecord(record: KlogRecord): NextRecord {
+  return { pid: record.pid, timestamp: record.timestamp, crashMessage: crashEvent(record)?.message ?? null };
+}
+
+function merge(earlier: Part, later: Part): Part {
+  if (earlier.last === null) return { ...later, leading: joinCounts(earlier.leading, later.leading) };
+  const between = joinCounts(earlier.trailing, later.leading, earlier.last.timestamp);
+  if (later.first === null) return { ...earlier, trailing: between };
+  const exits = joinCounts(joinCounts(earlier.exits, exitsBetween(earlier.last, between, later.first)), later.exits);
+  return { ...earlier, exits, last: later.last, trailing: later.trailing };
+}
+
+/** A line is no exit if the process lived on, and no second one if the next record logs the same death. */
+function exitsBetween(before: Neighbour | null, lines: CrashCounts, after: NextRecord | null): CrashCounts {
+  if (after === null) return lines;
+  if (before?.pid === after.pid && Math.abs(elapsedMs(before.timestamp, after.timestamp)) <= SAME_PROCESS_MS) {
+    return NO_CRASHES;
+  }
+  return filterInOrder(lines, ({ message }) => after.crashMessage?.includes(message) !== true);
+}

@@ -1,0 +1,105 @@
+import type { KlogEntry, Reducer, Timestamp } from '../../../index.js';
+import { toReducer } from '../../../reducers/core/reducer.js';
+import { countOne, joinCounts, NO_CRASHES, type CrashCounts } from './crash-counts.js';
+import { crashEvent, type CrashEvent } from './crash-event.js';
+import { joinStacks, NO_STACK, readStack, type Stack } from './stack.js';
+
+/** A panic is many entries, which may lie in two parts of a log, so both ends of a part stay open. */
+interface Part {
+  /** The text before the first crash, which may be the rest of an earlier one's stack. */
+  readonly leading: Stack;
+  readonly closed: Closed;
+  /** The latest crash, whose stack may go on. */
+  readonly open: CrashEvent | null;
+  lastTime: Timestamp | null;
+}
+
+/**
+ * Crashes whose stacks have ended. A panic that is observed is mostly thrown again, and is then one crash: so the
+ * latest `recovered` ones are pending while they share a goroutine, and a panic on that goroutine replaces them.
+ */
+interface Closed {
+  /** The goroutine of a panic with nothing before it, which may replace what is pending in an earlier part. */
+  readonly firstPanicGoroutine: string | null;
+  readonly counted: CrashCounts;
+  readonly pending: { readonly goroutine: string; readonly counts: CrashCounts } | null;
+}
+
+const NONE_CLOSED: Closed = { firstPanicGoroutine: null, counted: NO_CRASHES, pending: null };
+
+/** Every crash but cobra's `Error: ` line. */
+export function panicsAndExits(): Reducer<KlogEntry, CrashCounts> {
+  return toReducer<Part, KlogEntry, CrashCounts>({
+    init,
+    step,
+    merge,
+    finish(part) {
+      const { counted, pending } = close(part.closed, part.open);
+      return joinCounts(counted, pending?.counts ?? NO_CRASHES);
+    },
+  });
+}
+
+function init(): Part {
+  return { leading: NO_STACK, closed: NONE_CLOSED, open: null, lastTime: null };
+}
+
+function step(part: Part, entry: KlogEntry, isOwned: boolean): Part {
+  const open = crashEvent(entry);
+  if (open !== null) return merge(part, { ...init(), open, lastTime: entry.timestamp });
+  if (entry.kind === 'text') return continueWith(part, readStack(entry.message));
+  const next = isOwned ? part : { ...part };
+  next.lastTime = entry.timestamp;
+  return next;
+}
+
+function merge(earlier: Part, later: Part): Part {
+  const { leading, closed, open } = continueWith(earlier, later.leading);
+  const lastTime = later.lastTime ?? earlier.lastTime;
+  if (later.open === null) return { leading, closed, open, lastTime };
+  return {
+    leading,
+    closed: joinClosed(close(closed, open), later.closed, earlier.lastTime),
+    open: { ...later.open, timestamp: later.open.timestamp ?? earlier.lastTime },
+    lastTime,
+  };
+}
+
+/** Other goroutines and writers may log in the middle of a stack, so a record does not end one. */
+function continueWith(part: Part, lines: Stack): Part {
+  const { leading, open } = part;
+  if (lines === NO_STACK) return part;
+  if (open === null) return { ...part, leading: joinStacks(leading, lines) };
+  // Only these two always print a stack. After another crash, one that follows as text may be anybody's.
+  const hasStack = open.kind === 'panic' || open.kind === 'recovered';
+  return hasStack ? { ...part, open: { ...open, stack: joinStacks(open.stack, lines) } } : part;
+}
+
+function close(closed: Closed, crash: CrashEvent | null): Closed {
+  if (crash === null) return closed;
+  const { goroutine } = crash.stack;
+  const counts = countOne(crash);
+  const one =
+    crash.kind === 'recovered' && goroutine !== null
+      ? { ...NONE_CLOSED, pending: { goroutine, counts } }
+      : { firstPanicGoroutine: crash.kind === 'panic' ? goroutine : null, counted: counts, pending: null };
+  return joinClosed(closed, one, null);
+}
+
+/** `timeBetween` is that of the last record before `later`. */
+function joinClosed(earlier: Closed, later: Closed, timeBetween: Timestamp | null): Closed {
+  const { pending } = earlier;
+  if (later.counted.size === 0) {
+    if (later.pending === null) return earlier;
+    if (pending?.goroutine === later.pending.goroutine) {
+      return { ...earlier, pending: { ...pending, counts: joinCounts(pending.counts, later.pending.counts) } };
+    }
+  }
+  const isKept = pending !== null && pending.goroutine !== later.firstPanicGoroutine;
+  const before = isKept ? joinCounts(earlier.counted, pending.counts) : earlier.counted;
+  return {
+    firstPanicGoroutine: before.size === 0 ? later.firstPanicGoroutine : earlier.firstPanicGoroutine,
+    counted: joinCounts(before, later.counted, timeBetween),
+    pending: later.pending,
+  };
+}

@@ -1,0 +1,52 @@
+import { select } from '../core/combinators.js';
+import { toReducer, type Reducer } from '../core/reducer.js';
+import { emptyTree, entriesOf, update, valueOf, type Tree } from '../structures/tree.js';
+import type { Count } from './counts.js';
+
+/** Counts of strings that a log can vary without end. Past the limit, new ones count under {@link OTHER_KEY}. */
+export interface BoundedCounts {
+  readonly size: number;
+  readonly counts: Tree<number>;
+}
+
+export const OTHER_KEY = '<other>';
+const MAX_KEYS = 1000;
+
+export function emptyCounts(): BoundedCounts {
+  return { size: 0, counts: emptyTree() };
+}
+
+export function addCount({ size, counts }: BoundedCounts, key: string, count: number, isOwned: boolean): BoundedCounts {
+  const fits = size < MAX_KEYS || valueOf(counts, key) !== undefined;
+  let newSize = size;
+  const add = (isNew: boolean, old = 0): number => {
+    if (isNew) newSize++;
+    return old + count;
+  };
+  const newCounts = update(counts, fits ? key : OTHER_KEY, add, isOwned);
+  return { size: newSize, counts: newCounts };
+}
+
+export function mergeCounts(earlier: BoundedCounts, later: BoundedCounts): BoundedCounts {
+  return entriesOf(later.counts).reduce((sum, [key, count]) => addCount(sum, String(key), count, false), earlier);
+}
+
+/** Most frequent first; ties in key order. */
+export function listCounts({ counts }: BoundedCounts): Count[] {
+  return entriesOf(counts)
+    .map(([key, count]) => ({ key: String(key), count }))
+    .sort((a, b) => b.count - a.count);
+}
+
+/** As `countBy`, in bounded memory. */
+export function countCauses<In>(causeOf: (input: In) => string | null): Reducer<In, Count[]> {
+  return select(
+    causeOf,
+    toReducer<BoundedCounts, string, Count[]>({
+      init: emptyCounts,
+      step: (counts, cause, isOwned) => addCount(counts, cause, 1, isOwned),
+      merge: mergeCounts,
+      finish: listCounts,
+    }),
+  );
+}

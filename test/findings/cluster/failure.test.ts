@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { failure, leaderElections, watchFailures } from '../../../src/findings/cluster/index.js';
+import { comparePatterns, parseKlog, patterns, run } from '../../../src/index.js';
+import { HEADER, lines } from '../../helpers.js';
+
+const ERROR = `E${HEADER.slice(1)}`;
+const failing = (error) => `${ERROR}"Sync failed" err=${JSON.stringify(error)}`;
+
+test.each([
+  [
+    `W${HEADER.slice(1)}grpc: failed to connect to {\n  "Addr": "db:2379"\n}. Err: desc = "dial tcp 10.0.0.1:2379: connect: connection refused"`,
+    { kind: 'unreachable', subject: '10.0.0.1:2379', reason: 'connection refused' },
+  ],
+  [failing('Get https://10.0.0.1:6443/api?limit=5: EOF'), { subject: '10.0.0.1:6443', reason: 'EOF' }],
+  [
+    failing('pull: "Get \\"https://images.example/v2/\\": context deadline exceeded"'),
+    { reason: 'context deadline exceeded' },
+  ],
+  [failing('dial tcp [::1]:5000: connect: connection refused'), { subject: '[::1]:5000' }],
+  [failing('User "eve" cannot list resource "pods" in API group ""'), { subject: 'eve', reason: 'cannot list pods' }],
+  [
+    failing('OpenAPI spec for "v1.prices.example" failed with: Body: service unavailable'),
+    { subject: 'prices.example/v1', reason: 'service unavailable' },
+  ],
+  [failing('container "pods" not found in metrics'), { kind: 'other' }],
+  [`${ERROR}error retrieving resource lock shop/cart: Unauthorized`, { kind: 'other', affected: 'lease shop/cart' }],
+  [
+    `${HEADER}Readiness probe for "cart-0_shop(1):cart" failed (failure): dial tcp 10.1.0.4:80: connect: connection refused`,
+    { kind: 'pod', subject: 'shop/cart-0', reason: 'ProbeFailed' },
+  ],
+])('the failure in %j', (line, expected) => expect(failure(parseKlog(line)[0])).toMatchObject(expected));
+
+test('lastLost is the latest loss', () => {
+  const loss = (minute) => `I0412 10:${minute}:00.000000 1 a.go:1] failed to renew lease shop/cart: timed out`;
+  expect(run(parseKlog(lines(loss(10), loss(30), loss(20))), leaderElections())).toMatchObject([
+    { lost: 3, lastLost: { minute: 30 } },
+  ]);
+});
+
+const distinctWord = (index) => String(index).replace(/\d/g, (digit) => 'abcdefghij'[digit]);
+const manyCauses = (write) =>
+  parseKlog(lines(...Array.from({ length: 1500 }, (_, index) => write(distinctWord(index)))));
+
+test.each([
+  ['a pattern', patterns(), failing, 'causes'],
+  ['a watch', watchFailures(), (word) => `${ERROR}informer: Failed to watch *v1.Pod: ${word}`, 'causes'],
+  ['a lease', leaderElections(), (word) => `${ERROR}error retrieving resource lock a/b: ${word}`, 'errors'],
+])('%s lists 1,000 causes, and counts the rest together', (_, reducer, write, member) => {
+  const causes = run(manyCauses(write), reducer)[0][member];
+  expect([causes.length, causes[0]]).toEqual([1001, { key: '<other>', count: 500 }]);
+});
+
+test('a cause is new only if the good run could list all of its own', () => {
+  const [few, bad] = [['busy'], ['busy', 'disk full']].map((errors) =>
+    run(parseKlog(lines(...errors.map(failing))), patterns()),
+  );
+  expect(comparePatterns(few, bad).addedCauses).toEqual([
+    { pattern: bad[0], causes: [{ key: 'disk full', count: 1 }] },
+  ]);
+  expect(comparePatterns(run(manyCauses(failing), patterns()), bad).addedCauses).toEqual([]);
+});
+
+test('a pattern has one id in text and in JSON, which keeps the directory', () => {
+  const idOf = (text) => run(parseKlog(text), patterns())[0].id;
+  expect(idOf('{"ts":1700000000123.25,"caller":"app/a.go:1","msg":"Sync failed"}')).toBe(
+    idOf('E0412 10:00:00.000000 1 a.go:1] "Sync failed"'),
+  );
+});
