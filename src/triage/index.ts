@@ -4,4 +4,6 @@
  * @module klog-parser/triage
  */
 
-export {};
+export { formatTriage } from './report.js';
+export type { Finding, Problem, Triage } from './result.js';
+export { triage } from './triage.js';
