@@ -2,46 +2,58 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import type { ReducerState, ResultOf } from 'klog-parser';
+import { formatTriage } from 'klog-parser/triage';
 import { listFiles, STDIN } from './lib/input.js';
-import { counted, main, printLines } from './lib/terminal.js';
+import { counted, main, printLines, showStatus } from './lib/terminal.js';
 import { partsOf, type Part } from './parallel/parts.js';
-import { reducePart, reducer } from './parallel/reducer.js';
+import { reducePart, REDUCERS, type Job } from './parallel/reducer.js';
+import { shortNames } from './triage/log-names.js';
 
-const USAGE = `Spreads one large file, or many, over the cores, and merges the states into the result of a single pass.
-  tsx examples/parallel.ts [--threads N] [--json] PATH...`;
+const USAGE = `Spreads one large file, or many, over the cores, and merges the states into the result of a single pass:
+the commonest patterns or, with --triage, what is wrong.
+  tsx examples/parallel.ts [--triage] [--threads N] [--json] PATH...`;
 
+const FLAGS = { triage: { type: 'boolean' }, threads: { type: 'string' }, json: { type: 'boolean' } } as const;
 /** Small enough to keep every core busy to the end, and large enough that merging the states costs little. */
 const RANGE_BYTES = 8 * 2 ** 20;
 
 if (isMainThread) {
-  main(USAGE, { threads: { type: 'string' }, json: { type: 'boolean' } }, async (positionals, values) => {
-    const threads = Number(values.threads ?? availableParallelism());
+  main(USAGE, FLAGS, async (positionals, flags) => {
+    const threads = Number(flags.threads ?? availableParallelism());
     if (!Number.isInteger(threads) || threads < 1) throw new Error('--threads takes a whole number from 1.');
 
     const paths = await listFiles(positionals);
+    const names = shortNames(paths);
     const parts: Part[][] = [];
-    for (const path of paths) parts.push(await partsOf(path, threads === 1 ? Infinity : RANGE_BYTES));
-    const result = reducer.finish(await reduceAll(parts.flat(), threads));
-    await printLines(values.json ? [JSON.stringify(result)] : describe(result, paths.length));
+    for (const [index, path] of paths.entries()) {
+      parts.push(await partsOf(path, names[index] ?? path, threads === 1 ? Infinity : RANGE_BYTES));
+    }
+    const job = flags.triage ? 'triage' : 'patterns';
+    const result = REDUCERS[job].finish(await reduceAll(parts.flat(), job, threads));
+    if (flags.json) await printLines([JSON.stringify(result)]);
+    else await printLines('problems' in result ? formatTriage(result).split('\n') : describe(result, paths.length));
   });
 } else {
-  parentPort?.on('message', async (part: Part) => parentPort?.postMessage(await reducePart(part)));
+  parentPort?.on('message', async ([part, job]: [Part, Job]) => parentPort?.postMessage(await reducePart(part, job)));
 }
 
-async function reduceAll(parts: readonly Part[], threads: number): Promise<ReducerState> {
+async function reduceAll(parts: readonly Part[], job: Job, threads: number): Promise<ReducerState> {
+  const { init, merge } = REDUCERS[job];
   const waiting = parts.entries();
-  const showDone = progressOf(parts);
+  const totalBytes = parts.reduce((sum, { bytes }) => sum + bytes, 0);
   const early = new Map<number, ReducerState>();
-  let merged = reducer.init();
-  let mergedCount = 0;
+  let [merged, mergedCount, doneBytes] = [init(), 0, 0];
 
   async function work(worker: Worker | null): Promise<void> {
     for (const [index, part] of waiting) {
-      early.set(index, await (worker === null || part.path === STDIN ? reducePart(part) : reduceIn(worker, part)));
+      early.set(
+        index,
+        await (worker === null || part.path === STDIN ? reducePart(part, job) : reduceIn(worker, part, job)),
+      );
       // The order of merging matters, so a state waits for those before it.
-      for (let state; (state = early.get(mergedCount)); early.delete(mergedCount++))
-        merged = reducer.merge(merged, state);
-      showDone(part);
+      for (let state; (state = early.get(mergedCount)); early.delete(mergedCount++)) merged = merge(merged, state);
+      doneBytes += part.bytes;
+      showStatus(`${Math.floor(doneBytes / 1e6)} of ${Math.ceil(totalBytes / 1e6)} MB`);
     }
     await worker?.terminate();
   }
@@ -57,24 +69,13 @@ function startWorker(): Worker {
   return new Worker(`import(${api}).then((tsx) => tsx.tsImport(${self}, ${self}))`, { eval: true });
 }
 
-async function reduceIn(worker: Worker, part: Part): Promise<ReducerState> {
-  worker.postMessage(part);
+async function reduceIn(worker: Worker, part: Part, job: Job): Promise<ReducerState> {
+  worker.postMessage([part, job]);
   const [state] = await once(worker, 'message');
   return state;
 }
 
-/** Returns the function to call as each part is done. */
-function progressOf(parts: readonly Part[]): (done: Part) => void {
-  const totalBytes = parts.reduce((sum, { bytes }) => sum + bytes, 0);
-  let doneBytes = 0;
-  return ({ bytes }) => {
-    doneBytes += bytes;
-    const text = doneBytes < totalBytes ? `${Math.floor(doneBytes / 1e6)} of ${Math.ceil(totalBytes / 1e6)} MB` : '';
-    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
-  };
-}
-
-function describe({ summary, patterns }: ResultOf<typeof reducer>, logCount: number): string[] {
+function describe({ summary, patterns }: ResultOf<typeof REDUCERS.patterns>, logCount: number): string[] {
   return [
     `${counted(summary.records, 'record')} in ${counted(logCount, 'log')}`,
     ...patterns

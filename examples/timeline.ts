@@ -1,46 +1,49 @@
 import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type Timestamp } from 'klog-parser';
 import { objectRefs } from 'klog-parser/cluster';
 import { listFiles, readInputs } from './lib/input.js';
-import { exactTime, main, noRecordsError, printable, printLines } from './lib/terminal.js';
-import { withoutGuessedYear } from './triage/guessed-year.js';
-import { abbreviated, shortNames } from './triage/log-names.js';
-import { createWindowTest, toWindow, type Window } from './triage/window.js';
+import { exactTime, main, noRecordsError, printLines, warn } from './lib/terminal.js';
+import { shortNames } from './triage/log-names.js';
+import { createWindowTest, WINDOW_FLAGS, withoutGuessedYear } from './triage/window.js';
 
 const USAGE = `Several logs as one, in time order. --object follows one pod, node or other object through them.
   tsx examples/timeline.ts [--object NAMESPACE/NAME] [--since TIME] [--until TIME] PATH...`;
 
 /** Goroutines log a little out of order. */
 const MAX_DISORDER_MS = 60_000;
+/** A container's id, or an image's. A shell still finds the file by its start. */
+const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
 
 /** `mergeByTime` hands back the entries that it is given, so each can carry its log's name. */
 type LoggedEntry = KlogEntry & { readonly log: string };
 type Logs = Record<string, AsyncIterable<LoggedEntry> | LoggedEntry[]>;
 
-main(
-  USAGE,
-  { object: { type: 'string' }, since: { type: 'string' }, until: { type: 'string' } },
-  async (positionals, values) => {
-    const { object, since, until } = values;
-    const window = toWindow(values);
-    const paths = await listFiles(positionals);
-    const names = shortNames(paths);
-    const files = Object.fromEntries(paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, window)]));
+main(USAGE, { object: { type: 'string' }, ...WINDOW_FLAGS }, async (positionals, values) => {
+  const { object, since, until } = values;
+  const testWindow = createWindowTest(values);
+  const paths = await listFiles(positionals);
+  const names = shortNames(paths);
+  const files = Object.fromEntries(
+    paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, testWindow)]),
+  );
 
-    let printed = 0;
-    const checkOrder = createOrderCheck();
-    for await (const { log, entry } of mergeByTime(object === undefined ? files : await recordsAbout(object, files))) {
-      checkOrder(log, entry);
-      await printLines(linesOf(entry));
-      printed++;
-    }
-    if (printed > 0) return;
-    throw noRecordsError(`${object ? ` about ${object}` : ''}${(since ?? until) ? ' in that time' : ''}`);
-  },
-);
+  let printed = 0;
+  const checkOrder = createOrderCheck();
+  for await (const { log, entry } of mergeByTime(object === undefined ? files : await recordsAbout(object, files))) {
+    checkOrder(log, entry);
+    await printLines(linesOf(entry));
+    printed++;
+  }
+  if (printed > 0) return;
+  throw noRecordsError(`${object ? ` about ${object}` : ''}${(since ?? until) ? ' in that time' : ''}`);
+});
 
 /** A log begins at its first record or panic, which leaves out files that hold no klog. */
-async function* entriesOf(path: string, file: string, window: Window): AsyncIterable<LoggedEntry> {
-  const [logOf, testWindow] = [createLogNamer(file), createWindowTest(window)];
+async function* entriesOf(
+  path: string,
+  file: string,
+  testWindow: ReturnType<typeof createWindowTest>,
+): AsyncIterable<LoggedEntry> {
+  const logOf = createLogNamer(file);
   const begun = new Set<string>();
   for await (const { entry } of readInputs([path])) {
     const log = logOf(entry);
@@ -79,13 +82,13 @@ function createOrderCheck(): (input: string, entry: LoggedEntry) => void {
     previousByInput.set(input, timestamp);
     if (elapsedMs(timestamp, previous) <= MAX_DISORDER_MS) return;
     warned.add(input);
-    console.error(printable(`Warning: time goes back at ${log}, whose file is not in time order.`));
+    warn(`time goes back at ${log}, whose file is not in time order.`);
   };
 }
 
 /** Only a record starts at the margin, so no text in a message can pass for one. */
 function linesOf(entry: LoggedEntry): string[] {
-  const log = abbreviated(entry.log);
+  const log = entry.log.replace(LONG_ID, '$1*');
   if (entry.kind === 'text') return [`    ${log}  ${entry.message}`];
   const { timestamp, severity, message, fields } = entry;
   const pairs = Object.keys(fields).map((key) => ` ${key}=${JSON.stringify(fields[key])}`);

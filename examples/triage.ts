@@ -1,37 +1,47 @@
-import { listFiles } from './lib/input.js';
-import { main, noRecordsError, printLines, warn } from './lib/terminal.js';
-import { findingsIn } from './triage/findings.js';
-import { toJson, toText } from './triage/report.js';
-import { survey } from './triage/survey.js';
-import { toWindow } from './triage/window.js';
+import { filter, runAsync, type NamedEntry } from 'klog-parser';
+import { readLogs } from 'klog-parser/node';
+import { formatTriage, triage } from 'klog-parser/triage';
+import { inputsOf, READ_OPTIONS } from './lib/input.js';
+import { counted, main, noRecordsError, printLines, warn } from './lib/terminal.js';
+import { createWindowTest, WINDOW_FLAGS } from './triage/window.js';
 
-const USAGE = `What went wrong in a cluster, worst first. Takes log files, exports and directories, such as a must-gather,
+const USAGE = `What is wrong in a cluster, likeliest cause first. Takes log files, exports and directories, such as a must-gather,
 kind export logs, kubectl cluster-info dump or /var/log/pods.
   tsx examples/triage.ts [--since TIME] [--until TIME] [--top N] [--json] PATH...`;
 
-/** Findings of each kind, so that the report fits two screens. */
-const SHOWN_OF_ONE_LOG = 5;
-const SHOWN_OF_MANY_LOGS = 3;
+main(USAGE, { ...WINDOW_FLAGS, top: { type: 'string' }, json: { type: 'boolean' } }, async (paths, flags) => {
+  if (!/^[1-9]\d*$/.test(flags.top ?? '1')) throw new Error('--top takes how many of each list to show, such as 20.');
 
-const FLAGS = {
-  since: { type: 'string' },
-  until: { type: 'string' },
-  top: { type: 'string' },
-  json: { type: 'boolean' },
-} as const;
-
-main(USAGE, FLAGS, async (positionals, values) => {
-  if (values.top !== undefined && !/^[1-9]\d*$/.test(values.top))
-    throw new Error('--top takes how many findings of each kind to show, such as 20.');
-
-  const window = toWindow(values);
-  const seen = await survey(await listFiles(positionals), window);
-  for (const { file, problem } of seen.warnings) warn(`${file}: ${problem}`);
-  if (seen.logs.length === 0) {
-    const where = seen.recordsOutsideWindow > 0 ? ` in that time, and ${seen.recordsOutsideWindow} outside it` : '';
-    throw noRecordsError(where);
+  const isInWindow = createWindowTest(flags);
+  const files = new Map<string | undefined, { name: string; hasKlog: boolean; textLines: number }>();
+  let recordsOutsideWindow = 0;
+  function isWanted({ log, entry, file }: NamedEntry): boolean {
+    const seen = files.get(file) ?? { name: log.split(': ', 1).join(), hasKlog: false, textLines: 0 };
+    files.set(file, seen);
+    seen.hasKlog ||= entry.kind === 'record' || entry.format === 'go-panic';
+    const isInside = isInWindow(log, entry);
+    if (entry.kind === 'record') recordsOutsideWindow += Number(!isInside);
+    else seen.textLines += Number(isInside && entry.format !== 'blank');
+    return isInside;
   }
-  const findings = findingsIn(seen.logs);
-  const shown = Number(values.top ?? (seen.logs.length > 1 ? SHOWN_OF_MANY_LOGS : SHOWN_OF_ONE_LOG));
-  await printLines(values.json ? toJson(seen, findings) : toText(seen, findings, shown));
+
+  const result = await runAsync(readLogs(inputsOf(paths), READ_OPTIONS), filter(isWanted, triage()));
+  const warnings = result.unread.map(({ log, diagnostic }) => ({ file: log, problem: diagnostic.message }));
+  for (const { file, problem } of warnings) warn(`${file}: ${problem}`);
+  if (result.logs.length === 0) {
+    throw noRecordsError(recordsOutsideWindow > 0 ? ` in that time, and ${recordsOutsideWindow} outside it` : '');
+  }
+
+  if (flags.json) {
+    const seen = [...files.values()].filter(
+      ({ name, hasKlog }) => hasKlog || !warnings.some(({ file }) => file === name),
+    );
+    const filesWithoutKlog = seen.filter(({ hasKlog }) => !hasKlog).map(({ name }) => name);
+    const otherLines = seen.reduce((sum, { hasKlog, textLines }) => sum + (hasKlog ? textLines : 0), 0);
+    const all = { ...result, filesWithoutKlog, warnings, recordsOutsideWindow, otherLines };
+    return printLines(JSON.stringify(all, null, 2).split('\n'));
+  }
+  await printLines(formatTriage(result, { top: flags.top === undefined ? undefined : Number(flags.top) }).split('\n'));
+  if (recordsOutsideWindow > 0)
+    await printLines(['', `Left out ${counted(recordsOutsideWindow, 'record')} from other times.`]);
 });

@@ -1,29 +1,51 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { parseKlogStream, splitKlog, toDate, type KlogEntry, type KlogRange } from 'klog-parser';
-import { openLog, readLog, readLogs } from 'klog-parser/node';
-import { READ_OPTIONS, STDIN } from '../lib/input.js';
+import { createLogNamer, parseKlogStream, splitKlog, toDate, type KlogRange, type Timestamp } from 'klog-parser';
+import { openLog, readLogs } from 'klog-parser/node';
+import { STDIN } from '../lib/input.js';
 
 /** A piece of work, as plain JSON. */
 export interface Part {
   readonly path: string;
-  /** `null` for the whole log. */
-  readonly range: KlogRange | null;
+  /** What its logs' names start with. */
+  readonly name: string;
   readonly bytes: number;
+  /** `null` for the whole file. */
+  readonly range: Range | null;
+}
+
+/** With what a single pass would know when it got there. */
+interface Range extends KlogRange {
+  readonly linesBefore: number;
+  readonly charactersBefore: number;
+  readonly firstTime: Timestamp;
 }
 
 /** A log's ranges, or the whole of one that is small or cannot be cut: a pipe, gzip, a document, a newest-first log. */
-export async function partsOf(path: string, rangeBytes: number): Promise<Part[]> {
+export async function partsOf(path: string, name: string, rangeBytes: number): Promise<Part[]> {
   const file = path === STDIN ? null : await stat(path);
-  const whole = [{ path, range: null, bytes: file?.size ?? 0 }];
-  if (!file?.isFile() || file.size <= rangeBytes) return whole;
+  const whole = [{ path, name, range: null, bytes: file?.size ?? 0 }];
+  const firstTime = file?.isFile() && file.size > rangeBytes ? await findFirstTime(path) : null;
+  const referenceDate = toDate(firstTime);
+  if (firstTime === null || referenceDate === null) return whole;
 
-  const referenceDate = await findFirstDate(path);
-  if (referenceDate === null) return whole;
   const log = await openLog(path);
   try {
-    const ranges = await splitKlog(log, rangeBytes, { referenceDate });
-    return ranges.map((range) => ({ path, range, bytes: range.end - range.start }));
+    const parts: Part[] = [];
+    let [linesBefore, charactersBefore] = [0, 0];
+    for (const range of await splitKlog(log, rangeBytes, { referenceDate })) {
+      parts.push({
+        path,
+        name,
+        bytes: range.end - range.start,
+        range: { ...range, linesBefore, charactersBefore, firstTime },
+      });
+      for await (const text of bytesOf(path, range).setEncoding('utf8') as AsyncIterable<string>) {
+        charactersBefore += text.length;
+        for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) linesBefore++;
+      }
+    }
+    return parts;
   } catch (error) {
     if (error instanceof RangeError) return whole;
     throw error;
@@ -32,16 +54,17 @@ export async function partsOf(path: string, rangeBytes: number): Promise<Part[]>
   }
 }
 
-export function entriesOf({ path, range }: Part): AsyncIterable<KlogEntry> {
-  if (range === null) return readLog(path, READ_OPTIONS);
-  // Unlike a range's, a Node stream's `end` is its last byte.
-  return parseKlogStream(createReadStream(path, { start: range.start, end: range.end - 1 }), range.options);
-}
+/** Unlike a range's, a Node stream's `end` is its last byte. */
+const bytesOf = (path: string, { start, end }: KlogRange) => createReadStream(path, { start, end: end - 1 });
 
-/** The date that a single pass gives the first record, for the ranges' years; `null` if that pass reorders the file. */
-async function findFirstDate(path: string): Promise<Date | null> {
+export const readRange = (path: string, range: KlogRange) => parseKlogStream(bytesOf(path, range), range.options);
+
+/** `null` if a single pass would reorder the file, or name its logs by titles that a range cannot see. */
+async function findFirstTime(path: string): Promise<Timestamp | null> {
+  const nameOf = createLogNamer('');
   for await (const { entry, line } of readLogs(path)) {
-    if (line === null || entry.kind === 'record') return line === null ? null : toDate(entry.timestamp);
+    if (line === null || nameOf(entry) !== createLogNamer('')(entry)) break;
+    if (entry.kind === 'record') return entry.timestamp;
   }
   return null;
 }

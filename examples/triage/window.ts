@@ -1,18 +1,34 @@
 import { toDate, type KlogEntry, type Timestamp } from 'klog-parser';
 import { exactTime } from '../lib/terminal.js';
-import { withoutGuessedYear } from './guessed-year.js';
 
-/** Whether a time is from `--since` up to `--until`. */
-export type Window = (time: Timestamp) => boolean;
+export const WINDOW_FLAGS = { since: { type: 'string' }, until: { type: 'string' } } as const;
 
 /** A year, a month and day, a clock and a zone, of which only the day or the clock must be there. */
 const TIME =
   /^(?:(?:(\d{4})-)?((?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))(?:[T ]|$))?((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)?(Z|[-+]\d\d:\d\d)?$/;
 
-export function toWindow({ since, until }: { since?: string | undefined; until?: string | undefined }): Window {
+/**
+ * Returns a test for entries, given in their logs' order: whether one is from `--since` up to `--until`. A line of text,
+ * as of a panic, goes with its log's last record, and is kept if there is none. The parser's `where` would drop it.
+ */
+export function createWindowTest({
+  since,
+  until,
+}: {
+  since?: string;
+  until?: string;
+}): (log: string, entry: KlogEntry) => boolean {
+  if (since === undefined && until === undefined) return () => true;
   const hasBegun = since === undefined ? () => true : hasReached('--since', since);
   const hasEnded = until === undefined ? () => false : hasReached('--until', until);
-  return (time) => hasBegun(time) && !hasEnded(time);
+  const logsOutside = new Set<string>();
+  return (log, { timestamp, diagnostics }) => {
+    if (timestamp === null) return diagnostics.length > 0 || !logsOutside.has(log);
+    const isInside = hasBegun(timestamp) && !hasEnded(timestamp);
+    if (isInside) logsOutside.delete(log);
+    else logsOutside.add(log);
+    return isInside;
+  };
 }
 
 /** A time without a zone is set against the clocks as logged, which is how they are printed. */
@@ -33,17 +49,9 @@ function hasReached(flag: string, text: string): (time: Timestamp) => boolean {
   };
 }
 
-/**
- * Returns a test for one file's entries, given in order. A line of text, as of a panic, goes with its log's last
- * record, and is kept if there is none. The parser's `where` would drop it.
- */
-export function createWindowTest(window: Window): (log: string, entry: KlogEntry) => boolean {
-  const logsOutside = new Set<string>();
-  return (log, { timestamp }) => {
-    if (timestamp === null) return !logsOutside.has(log);
-    const isInside = window(timestamp);
-    if (isInside) logsOutside.delete(log);
-    else logsOutside.add(log);
-    return isInside;
-  };
+/** A log that shows no year is dated by its file's mtime, which a copy changes. Clocks are compared without it. */
+export function withoutGuessedYear(time: Timestamp): Timestamp {
+  return time.yearFrom === 'reference'
+    ? { ...time, year: null, epochMicros: null, yearFrom: null, zoneFrom: null }
+    : time;
 }

@@ -27,14 +27,17 @@ const at = (time, body, severity = 'I') => `${severity}${time}.000000       1 a.
 const PANIC = ['panic: no shelf', '', 'goroutine 1 [running]:', 'main.stock()', '\t/src/a.go:1 +0x1'];
 const PROBE = '"Probe failed" probeType="Liveness" pod="shop/cart-0" containerName="cart" output="timeout"';
 
-describe('triage of one log', () => {
+test.each(['docs/triage.md'])('triage prints what %s shows', (page) => {
+  const text = readFileSync(page, 'utf8');
+  const [, path] = /npx tsx examples\/triage\.ts (\S+)/.exec(text);
+  const [, shown] = /```text\n([\d,]+ records[^`]*)```/.exec(text);
   // Through tsx, as the docs run it.
-  const report = execFileSync(process.execPath, ['--import', 'tsx', 'examples/triage.ts', SICK], { encoding: 'utf8' });
+  const report = execFileSync(process.execPath, ['--import', 'tsx', 'examples/triage.ts', path], { encoding: 'utf8' });
+  for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
+});
 
-  test.each(['README.md', 'docs/cluster.md'])('prints what %s shows', (page) => {
-    const [, shown] = /```text\n(\d+ records[^`]*)```/.exec(readFileSync(page, 'utf8'));
-    for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
-  });
+describe('triage of one log', () => {
+  const report = triage([SICK]).stdout;
 
   test('says what stalled and which webhooks rejected requests, also from gzip on standard input', () => {
     for (const text of [report, triage([], gzipSync(readFileSync(SICK))).stdout]) {
@@ -43,15 +46,15 @@ describe('triage of one log', () => {
     }
   });
 
-  test('says what it cannot see', () => {
-    const { stdout } = triage([], lines(at('0412 10:00:00', 'fine')));
-    expect(stdout).toContain('API server stalls: none seen (from Kubernetes 1.31, traces need -v=2).');
+  test('--top shows more of each list', () => {
+    expect(report).toContain('API server stalls: the worst 3 of 5');
+    expect(triage(['--top', '4', SICK]).stdout).toContain('API server stalls: the worst 4 of 5');
   });
 
   test('shows a crash loop, and starts that no crash explains', () => {
     const start = (minute) => [at(`0412 10:${minute}:00`, 'Version: v1.34.3'), ...(minute < 30 ? PANIC : [])];
     const { stdout } = triage([], lines(...Array.from({ length: 22 }, (_, index) => start(10 + index)).flat()));
-    expect(stdout).toContain('10:10:00 to 10:29:00  20 x panic: no shelf\n      in main.stock');
+    expect(stdout).toContain('10:10:00 to 10:29:00  20 x panic: no shelf\n    in main.stock');
     expect(stdout).toContain('10:10:00 to 10:31:00  started 22 times');
   });
 
@@ -83,23 +86,28 @@ describe('triage of a directory', () => {
   const { status, stdout, stderr } = triage([folder]);
 
   test('leads with the worst, and names the log and the day of each finding', () => {
-    expect(stdout).toContain('Crashes\n  cart/logs/previous.log\n    04-12 10:00:00  1 x panic: no shelf');
-    expect(stdout).toContain('  early/0.log\n    time unknown    1 x panic: no config');
-    expect(stdout).toContain('Lost leases\n  cart/logs/current.log\n    04-13 09:00:00  lost shop/cart');
-    expect(stdout).toContain('04-12 10:30:00  shop/cart-0: ProbeFailed (1)');
-    expect(stdout.match(/^(?:Crashes|Lost leases|Pod problems|Errors by cause)$/gm)).toEqual([
-      'Crashes',
-      'Lost leases',
-      'Pod problems',
-      'Errors by cause',
-    ]);
+    expect(stdout).toMatch(/^1\. Died: panic: no /m);
+    expect(stdout).toContain('  04-12 10:00:00  1 x panic: no shelf\n    in main.stock; cart/logs/previous.log');
+    expect(stdout).toContain('  time unknown  1 x panic: no config\n    in main.stock; early/0.log');
+    expect(stdout).toContain('Lost leases\n  04-13 09:00:00  lost shop/cart\n    cart/logs/current.log');
   });
 
-  test('counts what holds no klog, and reports a cut file as far as it goes', () => {
+  test('reports a cut file as far as it goes', () => {
     expect([status, stderr]).toEqual([0, expect.stringMatching(/Warning: cut\/0\.log\.gz: .*unexpected end/)]);
-    expect(stdout).toMatch(
-      /\d{4} x disk full[^]*1 file could not be read in full: cut\/0\.log\.gz\nSkipped 3 files with no klog/,
-    );
+    expect(stdout).toMatch(/^\d+,\d{3} records[^]*Not read in full: cut\/0\.log\.gz: /);
+  });
+
+  test('--json has the problems, every finding, and what was left out', () => {
+    expect(JSON.parse(triage(['--json', folder]).stdout)).toMatchObject({
+      problems: [{ kind: 'crash' }, { kind: 'crash' }],
+      brief: expect.arrayContaining([expect.objectContaining({ kind: 'pod' })]),
+      findings: { podProblems: [{ text: 'shop/cart-0: ProbeFailed (1)' }], crashes: [{}, {}] },
+      unread: [{ log: 'cut/0.log.gz', diagnostic: { code: 'unreadable-file' } }],
+      warnings: [{ file: 'cut/0.log.gz' }],
+      filesWithoutKlog: ['cart/cart.yaml', 'cart/pods.json', 'notes.txt'],
+      recordsOutsideWindow: 0,
+      otherLines: expect.any(Number),
+    });
   });
 
   test.each([
@@ -116,7 +124,7 @@ describe('triage of a directory', () => {
   test('goes on after a file that is missing', () => {
     expect(triage([join(root, 'missing.log'), SICK])).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/REJECTED[^]*1 file could not be read in full/),
+      stdout: expect.stringMatching(/REJECTED[^]*Not read in full: /),
       stderr: expect.stringContaining('ENOENT'),
     });
   });
@@ -131,13 +139,10 @@ test('triage shows once what the copies of a log agree on, and shortens ids', ()
   });
   expect(triage([folder]).stdout).toContain(
     lines(
-      'Crashes',
-      '  containers/cart-0123456789ab*.log',
-      '  and the same in pods/cart/0.log',
-      '    10:00:00  1 x panic: no shelf',
-      '      in main.stock',
-      '  pods/cart/1.log',
-      '    10:01:00  1 x panic: no shelf',
+      '  10:00:00  1 x panic: no shelf',
+      '    in main.stock; containers/cart-0123456789ab*.log and 1 more',
+      '  10:01:00  1 x panic: no shelf',
+      '    in main.stock; pods/cart/1.log',
     ),
   );
   expect(findingsOf([folder]).crashes).toHaveLength(3);
