@@ -1,15 +1,20 @@
+import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
+import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseKlogStream, tokenize, type KlogEntry } from 'klog-parser';
-import { listFiles, readInputs, STDIN } from './lib/input.js';
-import { main, printable, write } from './lib/terminal.js';
+import { createGunzip } from 'node:zlib';
+import { parseKlogStream, tokenize, type ChunkSource, type KlogEntry } from 'klog-parser';
+import { followLog } from 'klog-parser/node';
+import { listFiles, STDIN } from './lib/input.js';
+import { main, printable, warn, write } from './lib/terminal.js';
 
-const USAGE = `Follows a growing file or a pipe, in colour. NO_COLOR and FORCE_COLOR overrule the terminal.
+const USAGE = `Follows a pipe, or a file as it grows and is rotated, in colour.
+NO_COLOR and FORCE_COLOR overrule the terminal.
   kubectl logs -f kube-apiserver-node-1 | tsx examples/follow.ts
   tsx examples/follow.ts FILE`;
 
-const POLL_MS = 200;
+const PAUSE_MS = 100;
 const SEVERITY_COLORS = { info: '32', warning: '1;33', error: '1;31', fatal: '1;37;41' };
 const TOKEN_COLORS: Record<string, string> = {
   ...{ envelope: '2', date: '2', time: '2', pid: '2', punctuation: '2', text: '2', 'trace-id': '2' },
@@ -20,13 +25,23 @@ const usesColor = !process.env['NO_COLOR'] && (process.stdout.isTTY || Boolean(p
 main(USAGE, {}, async (paths) => {
   const [path = STDIN, extra] = await listFiles(paths);
   if (extra !== undefined) throw new Error('Name one log to follow.');
-  if (path.endsWith('.gz')) {
-    for await (const { entry } of readInputs([path])) await write(highlight(entry));
-    return;
+  if (path === STDIN) return show(await unzipped(process.stdin));
+  if (!(await stat(path)).isFile()) return show(await unzipped(createReadStream(path)));
+
+  for await (const { entries } of followLog(path, { flushAfterMs: PAUSE_MS })) {
+    for (const entry of entries) {
+      // An entry without text is a notice: of a gap, or that followLog does not read such a file.
+      const notice = entry.raw === '' ? entry.diagnostics[0] : undefined;
+      if (notice === undefined) await write(highlight(entry));
+      else if (notice.code === 'lines-missed') warn(notice.message);
+      else await show(notice.code === 'compressed-input' ? await unzipped(createReadStream(path)) : tail(path));
+    }
   }
-  const input = path === STDIN ? process.stdin : (await stat(path)).isFile() ? tail(path) : createReadStream(path);
-  for await (const entry of parseKlogStream(input, { flushAfterMs: POLL_MS / 2 })) await write(highlight(entry));
 });
+
+async function show(input: ChunkSource): Promise<void> {
+  for await (const entry of parseKlogStream(input, { flushAfterMs: PAUSE_MS })) await write(highlight(entry));
+}
 
 function highlight({ raw, severity }: KlogEntry): string {
   let line = '';
@@ -39,18 +54,20 @@ function highlight({ raw, severity }: KlogEntry): string {
   return line.endsWith('\n') ? line : `${line}\n`;
 }
 
-/** A file's bytes, and those that are added later. Starts again if the file is truncated. */
-async function* tail(path: string): AsyncIterable<Uint8Array> {
-  const file = await open(path);
-  try {
-    for (let position = 0; ;) {
-      const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(1 << 16), position });
-      position += bytesRead;
-      if (bytesRead > 0) yield buffer.subarray(0, bytesRead);
-      else if ((await file.stat()).size < position) position = 0;
-      else await sleep(POLL_MS);
+async function unzipped(input: Readable): Promise<Readable> {
+  await once(input, 'readable');
+  const start = input.read() as Buffer | null;
+  if (start !== null) input.unshift(start);
+  return start?.[0] === 0x1f && start[1] === 0x8b ? pipeline(input, createGunzip(), () => {}) : input;
+}
+
+/** A file's bytes, and those that are added later, as to the UTF-16 that PowerShell's `>` writes. */
+async function* tail(path: string): AsyncIterable<Buffer> {
+  for (let start = 0; ; await sleep(PAUSE_MS)) {
+    if ((await stat(path)).size < start) start = 0;
+    for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {
+      start += chunk.length;
+      yield chunk;
     }
-  } finally {
-    await file.close();
   }
 }

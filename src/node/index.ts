@@ -4,5 +4,7 @@
  * @module klog-parser/node
  */
 
+export { followLog, type FollowBatch, type FollowOptions } from './follow/follow.js';
+export type { FollowPosition } from './follow/position.js';
 export { openLog } from './open.js';
 export { readLog, readLogs, type ReadOptions } from './read.js';

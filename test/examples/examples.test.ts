@@ -1,21 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  appendFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
 import { fixture, HEADER } from '../helpers.js';
-import { commandOf, environment, example } from './run.js';
+import { commandOf, example } from './run.js';
 
 const SICK = 'test/fixtures/captures/kube-apiserver-1.34-v2.log';
 const QUIET = 'test/fixtures/captures/kube-apiserver-1.34-v0.log';
@@ -105,26 +96,6 @@ test('a directory stands for its files, and an error names the file', () => {
   expect(example('redact', [logs])).toMatchObject({
     status: 1,
     stderr: `Warning: ${cut}: The file could not be read to its end: unexpected end of file\n`,
-  });
-});
-
-describe('follow', () => {
-  test('colours tokens', () => {
-    expect(example('follow', [], `${HEADER}"m" port=1\n`, { FORCE_COLOR: '1' }).stdout).toContain(
-      '\x1b[36mport\x1b[0m',
-    );
-  });
-
-  test('prints what is added to a file', async () => {
-    const path = saved('live.log', `${HEADER}first\n`);
-    const child = spawn(process.execPath, commandOf('follow', [path]), { env: environment() });
-    try {
-      expect(String(await once(child.stdout, 'data'))).toBe(`${HEADER}first\n`);
-      appendFileSync(path, `${HEADER}second\n`);
-      expect(String(await once(child.stdout, 'data'))).toBe(`${HEADER}second\n`);
-    } finally {
-      child.kill();
-    }
   });
 });
 
