@@ -74,8 +74,9 @@ export function addOccurrence(
     const keysBefore = latest.reasons.size + latest.affected.size;
     addGap(latest, record.timestamp);
     addRecord(latest, occurrence, isOwned);
-    if (latest.reasons.size + latest.affected.size > keysBefore)
+    if (latest.reasons.size + latest.affected.size > keysBefore) {
       estimate.size += Math.min(record.raw.length, MAX_KEPT_LENGTH);
+    }
     return isOwned ? old : { ...old, latest };
   };
   return update(episodes, keyOf(occurrence, fileNameOf(record)), change, isOwned);

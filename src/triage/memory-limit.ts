@@ -32,29 +32,33 @@ export function logsOf({ logs, current }: TriageState, isOwned = false): Tree<Lo
 
 export function withinLimit(state: TriageState): TriageState {
   if (state.size <= MEASURE_AT_SIZE) return state;
-  const logs = entriesOf(logsOf(state)).map(([name, log]) => ({ name: String(name), log, restSize: restSizeOf(log) }));
-  const size = sum(
-    logs.map(({ log, restSize }) => restSize + (log.episodes.keys.length > 0 ? sizeOf(log.episodes) : 0)),
-  );
+  const all = logsOf(state);
+  const logs = entriesOf(all)
+    .map(([name, log]) => ({ name: String(name), log, restSize: restSizeOf(log) }))
+    .filter(({ log, restSize }) => restSize > 0 || log.episodes.keys.length > 0);
+  const size = sum(logs.map(({ log, restSize }) => restSize + sizeOf(log.episodes)));
   if (size <= MAX_SIZE) return { ...state, size };
 
   const kept = heaviestEpisodes(logs.flatMap(({ log }) => listEpisodes(log.episodes).map(({ episode }) => episode)));
   const finished = [state.finished];
-  let smaller = emptyTree<LogState>();
+  let smaller = all;
   let restSize = 0;
   for (const { name, log, restSize: ownSize } of logs.sort((a, b) => a.restSize - b.restSize)) {
     const fits = (restSize += ownSize) <= REST_SIZE;
     if (!fits) finished.push(describeFindings({ ...finishLog(name, log), episodes: [], crashes: [] }));
     const next = { ...(fits ? log : restarted(log)), episodes: keepEpisodes(log.episodes, kept) };
-    smaller = update(smaller, name, () => next, true);
+    smaller = update(smaller, name, () => next, false);
   }
   const worst = worstFindings(finished.flat(), MAX_FINISHED_OF_A_KIND);
   return { logs: smaller, current: null, finished: worst, size: EPISODES_SIZE + REST_SIZE };
 }
 
+/** One pid is part of what every log costs. */
 function restSizeOf({ findings, crashes, crashLocations, transitions }: LogState): number {
-  const hasCrashes = crashLocations.keys.length > 0;
-  return sizeOf([findings, hasCrashes && [crashes, crashLocations], transitions.keys.length > 1 && transitions]);
+  const crashSize = crashLocations.keys.length > 0 ? sizeOf([crashes, crashLocations]) : 0;
+  return (
+    crashSize + (findings === null ? 0 : sizeOf(findings)) + (transitions.keys.length > 1 ? sizeOf(transitions) : 0)
+  );
 }
 
 /** Crashes are problems too, so they go only if they alone are too large. */

@@ -2,7 +2,6 @@ import type { NamedEntry, Reducer } from '../index.js';
 import { toReducer } from '../reducers/core/reducer.js';
 import { emptyTree, entriesOf, union, valueOf } from '../reducers/structures/tree.js';
 import { describe } from '../support/arguments.js';
-import { detachString } from '../support/detach.js';
 import { describeFindings, rankFindings } from './findings.js';
 import { emptyLog, finishLog, mergeLogs, stepLog, type Log } from './log-state.js';
 import { logsOf, withinLimit, type TriageState } from './memory-limit.js';
@@ -39,7 +38,7 @@ function step(old: TriageState, input: NamedEntry, isOwned: boolean): TriageStat
   const state = isOwned ? old : { ...old };
   if (state.current?.name !== input.log) {
     state.logs = logsOf(state, isOwned);
-    state.current = { name: detachString(input.log), log: valueOf(state.logs, input.log) ?? emptyLog() };
+    state.current = { name: input.log, log: valueOf(state.logs, input.log) ?? emptyLog() };
   }
   const { name, log } = state.current;
   const next = stepLog(log, input, isOwned, state);
