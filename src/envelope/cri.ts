@@ -1,5 +1,5 @@
 import type { Layer } from './layer.js';
-import { RFC_3339 } from './rfc3339.js';
+import { LEADING_TIME, RFC_3339 } from './rfc3339.js';
 
 // Tags are separated by colons, and the first says whether the line is partial or full.
 const PREFIX = /* @__PURE__ */ new RegExp(`${RFC_3339} std(?:out|err) [PF](?::[^ ]*)?(?: |$)`, 'y');
@@ -10,10 +10,12 @@ export function readCri(line: string): Layer | null {
   if (!PREFIX.test(line)) return null;
   const timeEnd = line.indexOf(' ');
   const isStderr = line[timeEnd + ' std'.length] === 'e';
+  const isPartial = line[timeEnd + ' stderr '.length] === 'P';
   return {
     content: { start: PREFIX.lastIndex, end: line.length },
     writer: isStderr ? 'cri stderr' : 'cri stdout',
     facts: { time: line.slice(0, timeEnd), stream: isStderr ? 'stderr' : 'stdout' },
-    continues: line[timeEnd + ' stderr '.length] === 'P' ? 'yes' : 'no',
+    continues: isPartial ? 'yes' : 'no',
+    timePattern: isPartial ? undefined : LEADING_TIME,
   };
 }

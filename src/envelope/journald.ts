@@ -1,10 +1,10 @@
 import { syslogContent } from './escaped.js';
 import type { Layer } from './layer.js';
-import { leadingTime } from './rfc3339.js';
+import { LEADING_TIME, leadingTime } from './rfc3339.js';
 import { readTime } from './row/time.js';
 
 // journalctl spells the month in the user's language, and syslog pads the day with a space.
-const SHORT_TIME = /^[\p{L}\d.]{2,6} {1,2}\d\d? \d\d:\d\d:\d\d(?:\.\d{6})?(?= )/u;
+const SHORT_TIME = /[\p{L}\d.]{2,6} {1,2}\d\d? \d\d:\d\d:\d\d(?:\.\d{6})?(?= )/uy;
 // `short-full` names the zone, and a name other than UTC may stand for several offsets. `short-unix` counts seconds.
 const FULL_TIME = /^[A-Z][a-z]{2} ([\d-]{10} [\d:]{8}(?: UTC)?)(?:(?<=C)| [\w+-]{2,6})(?= )|^(\d{10}\.\d{6})(?= )/;
 // `--no-hostname` leaves the host out, and the kernel has no pid.
@@ -13,6 +13,7 @@ const SENDER = / (?:([\w.-]{1,255}) )?([^\s:[\]]{1,255})(\[[1-9]\d{0,9}\])?:(?: 
 /** `journalctl -o short` and its variants, and syslog: `Apr 12 10:12:00 node-a kubelet[812]: text`. */
 export function readJournald(line: string): Layer | null {
   const isoTime = leadingTime(line);
+  SHORT_TIME.lastIndex = 0;
   const shortTime = isoTime ?? SHORT_TIME.exec(line)?.[0];
   const [time = shortTime, dateTime, epoch] = (shortTime === undefined && FULL_TIME.exec(line)) || [];
   if (time === undefined) return null;
@@ -22,11 +23,15 @@ export function readJournald(line: string): Layer | null {
   const start = SENDER.lastIndex;
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
   const stamp = shortTime === undefined ? readTime(dateTime ?? epoch)?.stamp : undefined;
+  let timePattern = shortTime === undefined ? undefined : SHORT_TIME;
+  // Without a host and a pid, it takes the form of each time to tell syslog from a bare timestamp.
+  if (isoTime !== null) timePattern = host !== null && pid !== '' ? LEADING_TIME : undefined;
   return {
     content: syslogContent(line, start),
     writer: `journald ${host ?? ''} ${program}${pid}`,
     facts: { time: epoch ? stamp : time, host, program },
     stamp,
+    timePattern,
   };
 }
 

@@ -23,6 +23,11 @@ export interface Layer {
   readonly facts: Facts;
   /** `facts.time` in RFC 3339, if it is written otherwise. It lacks the offset if the zone is unknown. */
   readonly stamp?: string | undefined;
+  /**
+   * Given if the line starts with `facts.time`, which this sticky pattern matches, and if any line of klog with another
+   * such time and the same text behind it has this layer too, unless it holds a `#011`. The fast lane relies on it.
+   */
+  readonly timePattern?: RegExp | undefined;
   /** Given by collectors that split long lines. */
   readonly continues?: Continuation | undefined;
 }

@@ -77,7 +77,10 @@ export class Dater {
     if (!isPossible(year, clock, found)) return undated(clock);
 
     // The zone does not depend on whether the `year` option is right.
-    if (stamp !== null) {
+    const minute = clock.hour * 60 + clock.minute;
+    if (stamp !== null && (stamp !== writer.zoneStamp || minute !== writer.zoneMinute)) {
+      writer.zoneStamp = stamp;
+      writer.zoneMinute = minute;
       learnZone(writer, wallMs(nearestYear(clock, stamp.shown), clock), stamp, this.settings.zone !== null);
     }
     const epochMs = toEpochMs(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);

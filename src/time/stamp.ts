@@ -1,4 +1,5 @@
 import { dateTimeOf, isInRange, type DateTime } from '../model/timestamp.js';
+import { MINUS } from '../syntax/characters.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { A_LEAP_YEAR, wallMs } from './calendar.js';
 import { parseOffsetMs } from './zone.js';
@@ -21,7 +22,7 @@ const MINUTE_LENGTH = '2024-04-12T10:09'.length;
 
 /** Reads RFC 3339, which here may lack its zone. journald's `Apr 12 10:12:00` gives `null`. */
 export function parseStamp(text: string): Stamp | null {
-  const match = RFC_3339.exec(text);
+  const match = text.charCodeAt('2024'.length) === MINUS ? RFC_3339.exec(text) : null;
   const shown = match && dateTimeOf(match);
   if (shown === null || !isInRange(shown)) return null;
   const offsetText = match?.[8] ?? '';

@@ -21,6 +21,9 @@ export interface WriterClock {
   /** `null` while UTC is assumed. The `timeZone` option overrules it. */
   offsetMs: number | null;
   trustsCollector: boolean;
+  /** The collector's minute and the header's from which the zone was last learnt. The same pair teaches nothing new. */
+  zoneStamp: Stamp | null;
+  zoneMinute: number;
   previousEpochMs: number;
   /** Its own first evidence, from which its earlier records can be dated. */
   firstYear: YearEvidence | null;
@@ -40,6 +43,8 @@ export function createWriterClock(outer: WriterClock | null = null): WriterClock
     yearFrom: 'option',
     offsetMs: null,
     trustsCollector: true,
+    zoneStamp: null,
+    zoneMinute: 0,
     previousEpochMs: -Infinity,
     firstYear: null,
     firstOffsetMs: null,

@@ -9,6 +9,16 @@ export interface Batches<Item> {
   cancel(): Promise<void>;
 }
 
+/** Registered, because each subpath's bundle has its own copy of this module. */
+const TAKE_READY = /* @__PURE__ */ Symbol.for('klog-parser.take-ready');
+
+/** The items that an iterator of this library has at hand, which spares a loop an `await` for each. */
+export function takeReady<Item>(items: AsyncIterable<Item> | Iterable<Item>): readonly Item[] {
+  return (items as { [TAKE_READY]?: () => readonly Item[] })[TAKE_READY]?.() ?? NO_ITEMS;
+}
+
+const NO_ITEMS: readonly never[] = [];
+
 type Result<Item> = IteratorResult<Item, unknown>;
 
 /** A call that waits for its turn. */
@@ -42,6 +52,12 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
   next(): Promise<Result<Item>> {
     if (this.firstCall !== null || this.index === this.batch.length) return this.enqueue(null);
     return Promise.resolve(this.takeItem());
+  }
+
+  [TAKE_READY](): readonly Item[] {
+    const ready = this.batch.slice(this.index);
+    this.index = this.batch.length;
+    return ready;
   }
 
   return(value?: unknown): Promise<Result<Item>> {

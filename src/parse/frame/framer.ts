@@ -1,3 +1,4 @@
+import type { Envelope } from '../../model/envelope.js';
 import { SPACE, TAB, trimmedEnd } from '../../syntax/characters.js';
 import { isBlockLine } from '../../syntax/fields/block.js';
 import type { Header } from '../../syntax/header/header.js';
@@ -62,8 +63,9 @@ export class Framer implements ContentSink {
     this.addText(line);
   }
 
-  clearWay(writer: Writer): DraftSink | null {
-    this.closeEarlier(writer, null);
+  startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
+    this.unguessed = null;
+    this.closeEarlier(writer, isGuessed, null);
     return this.queue.bypass();
   }
 
@@ -98,21 +100,20 @@ export class Framer implements ContentSink {
   private addRecord(line: Line, header: Header): void {
     const traceMarker = scanTraceMarker(line.text, header.bodyStart, line.end);
     const draft = createRecordDraft(line, header, traceMarker, this.settings);
-    this.closeEarlier(line.writer, line);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess', line.envelope);
     if (line.ending === 'limit') line.writer.isInCutRecord = true;
     if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
     else this.latest = this.records.open(draft);
   }
 
   private addJsonRecord(line: Line, json: JsonRecord): void {
-    this.closeEarlier(line.writer, line);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess', line.envelope);
     this.queue.add({ kind: 'json', first: line, json }, this.records);
   }
 
   /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
-  private closeEarlier(writer: Writer, line: Line | null): void {
-    const isGuessed = line?.format?.trust === 'guess';
-    this.formCheck.seeRecord(line?.envelope?.prefix ?? null);
+  private closeEarlier(writer: Writer, isGuessed: boolean, envelope: Envelope | null): void {
+    this.formCheck.seeRecord(envelope?.prefix ?? null);
     this.records.close(writer);
     writer.isInCutRecord = writer.isPanicking = false;
     if (isGuessed && this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);

@@ -65,11 +65,11 @@ export interface GivenWrapping {
 export interface LineSink {
   accept(line: Line, given: GivenWrapping | null): void;
   /** The writer's next line starts with a header. Returns where whole records may go, unless they must wait their turn. */
-  clearWay(writer: Writer): DraftSink | null;
+  startRecord(writer: Writer, isGuessed: boolean): DraftSink | null;
 }
 
 /** The stage after unwrapping. */
-export interface ContentSink extends Pick<LineSink, 'clearWay'> {
+export interface ContentSink extends Pick<LineSink, 'startRecord'> {
   /** Takes the line if its content is klog as it stands, so that no more envelopes should come off. */
   offer(line: Line): boolean;
   /** Takes a line that was offered in vain and has no envelope left. */

@@ -4,6 +4,7 @@ import { Trend } from '../../time/trend.js';
 import { createWriterClock, type WriterClock } from '../../time/writer-clock.js';
 import type { PartialDraft, RecordDraft, TextDraft } from './draft.js';
 import type { Slot } from './queue.js';
+import type { RepeatedEnvelope } from './repeated-envelope.js';
 
 /**
  * What could continue an open record. Its first line stays `'unread'` until the answer is needed, which it seldom is:
@@ -50,6 +51,8 @@ export class Writer {
   /** A header has shown that its lines were copied from a web page. */
   hasNoBreakSpaces = false;
   hasSentKlog = false;
+  /** The envelope that came off its latest wrapped line, if the fast lane can match that. */
+  repeated: RepeatedEnvelope | null = null;
   /** Longest first. Each of these prefixes is a writer inside this one. */
   prefixes: readonly PrefixOutline[] = [];
   /** Indentation, `> ` or the like, which holds only until a line lacks it. */

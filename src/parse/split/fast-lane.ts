@@ -1,9 +1,11 @@
 import { CR, ESCAPE, hasAt, SPACE } from '../../syntax/characters.js';
+import { RSYSLOG_TAB } from '../../syntax/fields/block.js';
 import { nextHeaderCandidate, scanHeader, type Header } from '../../syntax/header/header.js';
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import type { Settings } from '../options.js';
 import { createRecordDraft, type DraftSink } from '../shared/draft.js';
 import { Line, type LineSink } from '../shared/line.js';
+import type { RepeatedEnvelope } from '../shared/repeated-envelope.js';
 import type { Writer } from '../shared/writers.js';
 
 /** Where the splitter stands in the input. */
@@ -15,8 +17,9 @@ export interface Position {
 const LAST_LETTER_OF_END = 0x44;
 
 /**
- * Takes the commonest records past unwrapping and framing, which could only agree: a bare line, or a bare Trace block,
- * with a header on the line after it. It gives the drafts that they would, and stops at anything else.
+ * Takes the commonest records straight to the builder: a line or a Trace block with a header on the line after it,
+ * bare or in the envelope of the line before. It gives the drafts that unwrapping and framing would, and stops at
+ * anything else.
  */
 export class FastLane {
   constructor(
@@ -27,28 +30,54 @@ export class FastLane {
 
   /** Takes records from the line at `from` on, and returns where the first line that it left starts. */
   take(text: string, from: number, firstLf: number, position: Position): number {
-    const { settings, writer } = this;
-    if (settings.collapsed === true) return from;
+    if (this.settings.collapsed === true) return from;
+    const { repeated, hasNoBreakSpaces } = this.writer;
+    const end = this.takeIn(null, text, from, firstLf, position);
+    return end > from || repeated === null || hasNoBreakSpaces
+      ? end
+      : this.takeIn(repeated, text, from, firstLf, position);
+  }
+
+  private takeIn(
+    envelope: RepeatedEnvelope | null,
+    text: string,
+    from: number,
+    firstLf: number,
+    position: Position,
+  ): number {
+    const { settings } = this;
+    const writer = envelope?.writer ?? this.writer;
     let drafts: DraftSink | null = null;
     let start = from;
     let lf = firstLf;
-    for (let header = this.headerOfLine(text, start, lf); header !== null;) {
+    let header = this.headerOfLine(text, start, findContent(envelope, text, start), lf);
+    while (header !== null) {
       const traceMarker = scanTraceMarker(text, header.bodyStart, lf);
+      // The record's text without its envelopes, once that is not one stretch of the chunk.
+      let joined = '';
+      let lastStart = header.start;
       let lineCount = 1;
+      let nextStart = findContent(envelope, text, lf + 1);
       let nextLf = text.indexOf('\n', lf + 1);
-      for (; traceMarker !== null && nextLf >= 0 && continuesTrace(text, lf, traceMarker); lineCount++) {
+      for (; traceMarker !== null && nextLf >= 0 && continuesTrace(text, lf, nextStart, traceMarker); lineCount++) {
+        if (envelope !== null) joined += text.slice(lastStart, lf + 1);
+        lastStart = nextStart;
         lf = nextLf;
+        nextStart = findContent(envelope, text, lf + 1);
         nextLf = text.indexOf('\n', lf + 1);
       }
-      const nextHeader = nextLf < 0 ? null : this.headerOfLine(text, lf + 1, nextLf);
-      const hasCr = text.charCodeAt(lf - 1) === CR;
+      const nextHeader = nextLf < 0 ? null : this.headerOfLine(text, lf + 1, nextStart, nextLf);
       if (nextHeader === null || lf - start >= settings.maxEntryLength || !this.isPlain(text, header, lf)) break;
-      drafts ??= this.next.clearWay(writer);
+      const raw = text.slice(start, lf + 1);
+      if (envelope !== null && raw.includes(RSYSLOG_TAB)) break;
+      drafts ??= this.next.startRecord(writer, envelope?.isGuessed === true);
       if (drafts === null) break;
 
       const { offset, lineNumber } = position;
-      const raw = text.slice(start, lf + 1);
-      const line = new Line(raw, text, start, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', offset, lineNumber, writer);
+      const end = text.charCodeAt(lf - 1) === CR ? lf - 1 : lf;
+      const line = new Line(raw, text, header.start, end, end < lf ? 'crlf' : 'lf', offset, lineNumber, writer);
+      envelope?.wrap(line, text, start, header.start);
+      if (joined !== '') moveToText(line, header, joined + text.slice(lastStart, end));
       drafts.add(createRecordDraft(line, header, traceMarker, settings));
       position.offset = offset + raw.length;
       position.lineNumber = lineNumber + lineCount;
@@ -63,14 +92,16 @@ export class FastLane {
   takeCollapsed(part: Line): boolean {
     const { text, header, start, end } = part;
     const isBare = header?.start === start && header.bodyStart < end && text.charCodeAt(header.bodyStart) !== ESCAPE;
-    const drafts = isBare && part.ending === 'space' ? this.next.clearWay(this.writer) : null;
+    const drafts = isBare && part.ending === 'space' ? this.next.startRecord(this.writer, false) : null;
     if (header === null || drafts === null) return false;
     drafts.add(createRecordDraft(part, header, scanTraceMarker(text, header.bodyStart, end), this.settings));
     return true;
   }
 
-  private headerOfLine(text: string, start: number, lf: number): Header | null {
-    return lf - start < this.settings.maxEntryLength ? scanHeader(text, start, lf) : null;
+  private headerOfLine(text: string, lineStart: number, contentStart: number, lf: number): Header | null {
+    return contentStart >= 0 && lf - lineStart < this.settings.maxEntryLength
+      ? scanHeader(text, contentStart, lf)
+      : null;
   }
 
   /** Whether no colour code closes the header, and no other record could hide in the line. */
@@ -80,8 +111,20 @@ export class FastLane {
   }
 }
 
-/** Whether the line after `lf` is of the same block, and the one that ends there is surely not its END. */
-function continuesTrace(text: string, lf: number, traceMarker: string): boolean {
+function findContent(envelope: RepeatedEnvelope | null, text: string, lineStart: number): number {
+  return envelope === null ? lineStart : envelope.findContent(text, lineStart);
+}
+
+/** Whether the content at `nextStart` is of the same block, and the line that ends at `lf` is surely not its END. */
+function continuesTrace(text: string, lf: number, nextStart: number, traceMarker: string): boolean {
   const last = text.charCodeAt(lf - 1);
-  return traceMarker !== '' && last > SPACE && last !== LAST_LETTER_OF_END && hasAt(text, traceMarker, lf + 1);
+  const mayGoOn = traceMarker !== '' && last > SPACE && last !== LAST_LETTER_OF_END;
+  return mayGoOn && nextStart >= 0 && hasAt(text, traceMarker, nextStart);
+}
+
+function moveToText(line: Line, header: Header, text: string): void {
+  header.bodyStart -= line.start;
+  line.text = text;
+  line.start = 0;
+  line.end = text.length;
 }

@@ -76,7 +76,7 @@ export class ItemSplitter implements LineSink {
   }
 
   /** An item's lines need its number and envelope. */
-  clearWay(writer: Writer): DraftSink | null {
-    return this.item === null ? this.next.clearWay(writer) : null;
+  startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
+    return this.item === null ? this.next.startRecord(writer, isGuessed) : null;
   }
 }

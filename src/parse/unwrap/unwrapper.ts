@@ -1,11 +1,12 @@
 import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
 import { readEnvelope } from '../../envelope/formats.js';
-import { wrappedText, type Continuation, type Wrapping } from '../../envelope/layer.js';
+import { wrappedText, type Continuation, type Layer, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
 import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
 import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
+import { RepeatedEnvelope } from '../shared/repeated-envelope.js';
 import type { Writer, Writers } from '../shared/writers.js';
 import { innerLine, takeDecodedLine, trimDecodedEnd, wrapLine } from './inner-lines.js';
 import { hidesHeader, withSpacesRestored } from './no-break-spaces.js';
@@ -37,9 +38,10 @@ export class Unwrapper implements LineSink, Holder {
     this.queue.finishLine();
   }
 
-  clearWay(writer: Writer): DraftSink | null {
+  startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
     writer.decoration = '';
-    return writer.hasNoBreakSpaces || this.isInCutLine ? null : this.next.clearWay(writer);
+    const isInLine = this.isInCutLine || writer.isInCutLine || writer.partial !== null;
+    return isInLine || writer.hasNoBreakSpaces ? null : this.next.startRecord(writer, isGuessed);
   }
 
   /** A partial line that can wait no longer is read with the parts that it has. */
@@ -74,6 +76,7 @@ export class Unwrapper implements LineSink, Holder {
     }
     const { continues } = wrapping.layer;
     const inner = innerLine(line, wrapping, this.writers.get(writer, wrapping.layer.writer));
+    if (depth === 0) writer.repeated = toRepeated(content, wrapping.layer, inner);
     if ('text' in wrapping.layer.content) {
       for (let front = takeDecodedLine(inner); front !== null; front = takeDecodedLine(inner)) {
         this.rejoin(front, 'no', depth + 1);
@@ -107,4 +110,14 @@ export class Unwrapper implements LineSink, Holder {
     const whole = this.partials.add(part, writer.hasLostNewlines ? 'no' : continues);
     if (whole !== null) this.unwrap(whole, depth);
   }
+}
+
+function toRepeated(
+  content: string,
+  { timePattern, facts, content: place }: Layer,
+  inner: Line,
+): RepeatedEnvelope | null {
+  // An envelope that ends its line may have lost its last space.
+  if (timePattern === undefined || 'text' in place || place.start === place.end) return null;
+  return new RepeatedEnvelope(timePattern, content.slice(facts.time?.length, place.start), inner);
 }

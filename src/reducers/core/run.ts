@@ -1,3 +1,4 @@
+import { takeReady } from '../../input/stream/batch-iterator.js';
 import { describe, hasMethod } from '../../support/arguments.js';
 import { toFold, type Reducer, type ReducerState } from './reducer.js';
 import type { Uninferred } from './uninferred.js';
@@ -68,7 +69,10 @@ export async function foldAsync<In>(
   checkInputs(inputs);
   const { init, step, merge } = toFold(reducer);
   let state = init();
-  for await (const input of inputs) state = step(state, input, true);
+  for await (const input of inputs) {
+    state = step(state, input, true);
+    for (const ready of takeReady(inputs)) state = step(state, ready, true);
+  }
   return from === undefined ? state : merge(from, state);
 }
 
