@@ -6,7 +6,7 @@ import { wrappedText } from './layer.js';
 /** Real logs stack three or four; the limit keeps a line of nothing but envelopes linear. */
 export const MAX_LAYERS = 8;
 
-const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
+export const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
 
 /** What a line starts with, perhaps inside known envelopes and indented there. */
 export function findKlog(line: string): 'record' | 'trace-line' | null {

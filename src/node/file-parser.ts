@@ -1,6 +1,6 @@
 import { findCsvDelimiter, findForm } from '../envelope/form.js';
 import { createParser, isRecord, parseKlog, parseKlogExport } from '../index.js';
-import type { Diagnostic, KlogEntry, KlogParser, ParseOptions } from '../index.js';
+import type { Diagnostic, KlogEntry, KlogParser, ParseOptions, Timestamp } from '../index.js';
 import { isNewestFirst } from '../input/export/order.js';
 import { Decoder } from '../parse/decode/decoder.js';
 import { firstLine } from '../support/first-line.js';
@@ -37,74 +37,59 @@ export class FileParser {
   /** Whether the entries' line numbers are the file's. */
   keepsLines = true;
   private readonly decoder = new Decoder();
-  private parser: KlogParser;
-  /** What is held back: the head and its entries, or all of an export. */
+  private parser: KlogParser | null = null;
+  /** What is held back: the head, or all of an export. */
   private text = '';
-  private entries: KlogEntry[] = [];
-  private showsYear = false;
 
   /** `needsYear` says that the options give none, apart from the file's mtime. */
   constructor(
     private readonly options: ParseOptions,
     private readonly needsYear: boolean,
     private readonly parseCsv: ParseCsv | undefined,
-  ) {
-    // Any record may show the year, whether or not it is wanted.
-    this.parser = createParser({ ...options, where: undefined });
-  }
+  ) {}
 
   readonly push = (bytes: Uint8Array): KlogEntry[] => {
     const text = this.decoder.decode(bytes);
-    if (this.mode === 'stream') return this.parser.push(text);
+    if (this.parser !== null) return this.parser.push(text);
     this.text += text;
     if (this.mode === 'whole') return this.text.length > MAX_EXPORT_LENGTH ? this.refuse(EXPORT_TOO_LONG) : [];
-
-    const entries = this.parser.push(text);
-    this.entries = this.entries.concat(entries);
-    this.showsYear ||= entries.some(hasShownYear);
-    const isEnough = (this.showsYear || !this.needsYear) && this.entries.length >= DIRECTION_LINES;
-    return isEnough || this.text.length >= MAX_HEAD_LENGTH ? this.endHead() : [];
+    return this.text.length < MAX_HEAD_LENGTH ? [] : (this.readHead() ?? this.startStream());
   };
 
   /** A live pipe may never fill the head. */
-  readonly flush = (): KlogEntry[] => (this.mode === 'head' && this.entries.length > 0 ? this.endHead() : []);
+  readonly flush = (): KlogEntry[] =>
+    this.mode === 'head' && this.text.includes('\n') ? (this.readHead() ?? this.startStream()) : [];
 
   readonly end = (): KlogEntry[] => {
     const rest = this.decoder.end();
-    if (this.mode === 'stream') return this.parser.push(rest).concat(this.parser.end());
+    if (this.parser !== null) return this.parser.push(rest).concat(this.parser.end());
     this.text += rest;
-    if (this.mode === 'head') this.entries = this.entries.concat(this.parser.push(rest), this.parser.end());
-    const head = this.mode === 'head' ? this.endHead(true) : [];
-    return this.mode === 'whole' ? this.parseWhole() : head;
+    const entries = this.mode === 'head' ? (this.readHead() ?? parseKlog(this.text, this.options)) : [];
+    return this.mode === 'whole' ? this.parseWhole() : entries;
   };
 
-  private endHead(isLast = false): KlogEntry[] {
-    const { text, entries, options } = this;
+  /** `null` for a log that can be read in the order of its lines. */
+  private readHead(): KlogEntry[] | null {
+    const { text } = this;
     const fault = findEncodingFault(text);
     if (fault?.code === 'compressed-input') return this.refuse(fault);
-    this.entries = [];
-    this.mode = this.isExport(entries) ? 'whole' : 'stream';
-    if (this.mode === 'whole') return [];
-
-    this.text = '';
-    const first = entries.find(isRecord);
-    const isYearLate = this.needsYear && first !== undefined && !hasShownYear(first) && entries.some(hasShownYear);
-    if (!isYearLate && options.where === undefined) return entries;
-    if (isLast) return parseKlog(text, options);
-    // A stream cannot go back to date its first records, so it starts again, from the time that they turn out to have.
-    const after = isYearLate
-      ? parseKlog(text, { ...options, where: undefined }).find(isRecord)?.timestamp
-      : options.after;
-    this.parser = createParser({ ...options, after });
-    return this.parser.push(text);
+    const { form } = findForm(text);
+    // A log may start with JSON, but no document has a bare record in it.
+    const isDocument = form === 'document' && !parseKlog(text, { where: ({ envelope }) => !envelope }).some(isRecord);
+    const isExport =
+      form === 'csv' ? this.parseCsv !== undefined : isDocument || isNewestFirst(text.split('\n', DIRECTION_LINES));
+    if (isExport) this.mode = 'whole';
+    return isExport ? [] : null;
   }
 
-  private isExport(head: readonly KlogEntry[]): boolean {
-    const { form } = findForm(this.text);
-    if (form === 'csv') return this.parseCsv !== undefined;
-    // A log may start with JSON, but no document has a bare record in it.
-    if (form === 'document' && !head.some((entry) => isRecord(entry) && entry.envelope === null)) return true;
-    return isNewestFirst(this.text.split('\n', DIRECTION_LINES));
+  /** A stream cannot go back to date its first records, so it starts from the time that they turn out to have. */
+  private startStream(): KlogEntry[] {
+    const { text, options, needsYear } = this;
+    const shown = needsYear ? (findFirstTime(text.slice(0, 2 ** 16), options) ?? findFirstTime(text, options)) : null;
+    this.mode = 'stream';
+    this.text = '';
+    this.parser = createParser({ ...options, after: shown ?? options.after });
+    return this.parser.push(text);
   }
 
   private parseWhole(): KlogEntry[] {
@@ -123,6 +108,9 @@ export class FileParser {
   }
 }
 
-function hasShownYear({ timestamp }: KlogEntry): boolean {
-  return timestamp !== null && timestamp.year !== null && timestamp.yearFrom !== 'reference';
+/** The time of the first record, if the text shows its year. */
+function findFirstTime(text: string, options: ParseOptions): Timestamp | null {
+  let count = 0;
+  const first = parseKlog(text, { ...options, referenceDate: undefined, where: () => count++ === 0 }).find(isRecord);
+  return first === undefined || first.timestamp.year === null ? null : first.timestamp;
 }

@@ -1,4 +1,4 @@
-import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
+import { MAX_LAYERS, TRACE_LINE } from '../../envelope/find-klog.js';
 import { readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Layer } from '../../envelope/layer.js';
 import type { Item } from '../../parse/split/item-splitter.js';
@@ -69,14 +69,16 @@ function unwrap<Line extends Item>(line: Line): Timed<Line> {
   let text = firstLine(line.text).replace(/^\ufeff|\r$/g, '');
   let stamp = stampOf(line.wrapping?.layer);
   let writer = line.wrapping?.layer.writer ?? '';
-  for (let depth = 0, inner; depth < MAX_LAYERS && (inner = readEnvelope(text)) !== null; depth++) {
+  for (let depth = 0; depth < MAX_LAYERS && scanHeader(text, 0, text.length) === null; depth++) {
+    const inner = readEnvelope(text);
+    if (inner === null) break;
     const { format, layer } = inner;
     stamp = layer.facts.stream ? (stampOf(layer) ?? stamp) : (stamp ?? stampOf(layer));
     // A message's own line may look like a time or like JSON.
     if (line.wrapping === null || format.trust === 'sure' || layer.facts.stream) writer += `\n${layer.writer}`;
     text = wrappedText(text, layer);
   }
-  const isLaterLine = BLOCK_END.test(text) || findKlog(text) === 'trace-line';
+  const isLaterLine = BLOCK_END.test(text) || TRACE_LINE.test(text);
   return {
     line,
     writer,
