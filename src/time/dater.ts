@@ -62,6 +62,7 @@ export class Dater {
     found: Diagnosed,
   ): Timestamp {
     const stamp = stampText === null ? null : this.readStamp(stampText);
+    const isFirst = this.latest === null;
     this.resume(writer);
     for (let owner: WriterClock | null = writer; owner !== null; owner = owner.outer) {
       if (owner.span !== null) this.learnFromSpan(writer, clock, owner.span.from, owner.span.to);
@@ -83,6 +84,9 @@ export class Dater {
       writer.zoneMinute = minute;
       learnZone(writer, wallMs(nearestYear(clock, stamp.shown), clock), stamp, this.settings.zone !== null);
     }
+    // The record before may be another writer's, so its zone counts only where this one shows none.
+    const { after } = this.settings;
+    if (isFirst && after?.zoneFrom === 'envelope') writer.offsetMs ??= offsetMsOf(after);
     const epochMs = toEpochMs(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);
     const timestamp = dated(
       clock,
@@ -119,7 +123,6 @@ export class Dater {
     if (this.latest !== null) return;
     writer.neighbour = after;
     writer.yearFrom = after.yearFrom;
-    if (after.zoneFrom === 'envelope') writer.offsetMs = offsetMsOf(after);
   }
 
   private zoneOf(writer: WriterClock): Zone {

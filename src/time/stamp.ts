@@ -1,4 +1,4 @@
-import { dateTimeOf, isInRange, type DateTime } from '../model/timestamp.js';
+import { dateTimeOf, isInRange, MS_PER_DAY, type DateTime, type WallClock } from '../model/timestamp.js';
 import { MINUS } from '../syntax/characters.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { A_LEAP_YEAR, wallMs } from './calendar.js';
@@ -18,6 +18,7 @@ const STARTS_WITH_YEAR = /^\d{4}-/;
 const ENDS_WITH_ZONE = /(?:[Zz]|:\d\d[.,\d]{0,20}[-+][\d:]{2,5})$/;
 const DAY_AND_CLOCK = / (\d\d?) (\d\d):(\d\d):(\d\d)/;
 const FRACTION = /:\d\d[.,](\d{1,15})/;
+const LEAP_YEAR_MS = 366 * MS_PER_DAY;
 const MINUTE_LENGTH = '2024-04-12T10:09'.length;
 
 /** Reads RFC 3339, which here may lack its zone. journald's `Apr 12 10:12:00` gives `null`. */
@@ -48,21 +49,30 @@ export function stampRank(text: string): number {
 export interface Instant {
   readonly wholeMs: number;
   readonly fractionMs: number;
+  readonly hasYear: boolean;
 }
 
+/** Times without a year are compared the short way round it. */
 export function msBetween(from: Instant, to: Instant): number {
-  return to.wholeMs - from.wholeMs + (to.fractionMs - from.fractionMs);
+  const gapMs = to.wholeMs - from.wholeMs + (to.fractionMs - from.fractionMs);
+  return from.hasYear || to.hasYear ? gapMs : gapMs - Math.round(gapMs / LEAP_YEAR_MS) * LEAP_YEAR_MS;
+}
+
+export function instantOfClock(clock: WallClock): Instant {
+  return { wholeMs: wallMs(A_LEAP_YEAR, clock), fractionMs: clock.microsecond / 1000, hasYear: false };
 }
 
 /** journald's time has no year, and a month that is not named in English is taken for January. */
 export function instantOfStamp(text: string): Instant | null {
   const fractionMs = Number(`0.${FRACTION.exec(text)?.[1] ?? '0'}`) * 1000;
   const stamp = parseStamp(text);
-  if (stamp !== null) return { wholeMs: wallMs(stamp.shown.year, stamp.shown) - (stamp.offsetMs ?? 0), fractionMs };
+  if (stamp !== null) {
+    return { wholeMs: wallMs(stamp.shown.year, stamp.shown) - (stamp.offsetMs ?? 0), fractionMs, hasYear: true };
+  }
   const [, day, hour = 0, minute = 0, second = 0] = DAY_AND_CLOCK.exec(text)?.map(Number) ?? [];
   if (day === undefined) return null;
   const month = MONTH_NAMES.indexOf(text.slice(0, 3)) + 1 || 1;
-  return { wholeMs: wallMs(A_LEAP_YEAR, { month, day, hour, minute, second, microsecond: 0 }), fractionMs };
+  return instantOfClock({ month, day, hour, minute, second, microsecond: fractionMs * 1000 });
 }
 
 /** Signed; 0 if either cannot be read. */

@@ -109,3 +109,10 @@ test("the log's own evidence overrules a year that was itself only guessed", () 
 test.each([new Date(), 1712916000000, '2024-04-12T10:00:00Z', {}])('after: %j says what it must be', (after) => {
   expect(() => parseKlog('', { after })).toThrow(/after must be a record's timestamp/);
 });
+
+test("a pod does not take another's zone from after", () => {
+  const tokyo = '[pod/a/c] 2024-04-12T01:00:00Z I0412 10:00:00.000000       1 a.go:1] x';
+  const late = '[pod/b/c] 2024-04-12T01:05:00Z I0412 01:00:01.000000       1 a.go:1] y';
+  const [{ timestamp }] = parseKlog(late, { after: parseKlog(tokyo)[0].timestamp });
+  expect(timestamp.epochMicros).toBe(Date.UTC(2024, 3, 12, 1, 0, 1) * 1000);
+});

@@ -5,8 +5,8 @@ import type { Item } from '../../parse/split/item-splitter.js';
 import { firstLine } from '../../support/first-line.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
-import { A_LEAP_YEAR, wallMs } from '../../time/calendar.js';
-import { instantOfStamp, msBetween, type Instant } from '../../time/stamp.js';
+import { utcDateTime } from '../../time/calendar.js';
+import { instantOfClock, instantOfStamp, msBetween, type Instant } from '../../time/stamp.js';
 import { Trend } from '../../time/trend.js';
 import type { Row } from './find-rows.js';
 
@@ -26,7 +26,7 @@ interface Timed<Line extends Item = Item> {
 
 /** Without a collector's times, one fall may be two threads of a plain log. */
 const MIN_FALLS_OF_PLAIN_LOG = 2;
-const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0 };
+const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0, hasYear: true };
 const BLOCK_END = /^ >(?: |$)/;
 
 /** Whether a text's lines run newest first. Other programs' lines have no say. */
@@ -91,9 +91,8 @@ function unwrap<Line extends Item>(line: Line): Timed<Line> {
 
 function clockOf(text: string): Instant | null {
   const json = scanJsonRecord(text, 0, text.length, null);
-  if (json !== null) return { wholeMs: json.epochMs, fractionMs: 0 };
-  const header = scanHeader(text, Math.max(0, findHeader(text)), text.length);
-  return header && { wholeMs: wallMs(A_LEAP_YEAR, header), fractionMs: header.microsecond / 1000 };
+  const clock = json ? utcDateTime(json.epochMs) : scanHeader(text, Math.max(0, findHeader(text)), text.length);
+  return clock && instantOfClock(clock);
 }
 
 function isKlog({ clock, isLaterLine }: Timed): boolean {

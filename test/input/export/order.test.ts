@@ -96,3 +96,11 @@ test.each(['namespace', 'pod', 'container', 'host', 'logStream', '_PID', 'instan
     }
   },
 );
+
+test('New Year is no fall', () => {
+  const log = ['1231 23:59:59', '0101 00:00:00'].flatMap((time) =>
+    ['a', 'b'].map((pod) => `[pod/${pod}/c] ${HEADER.replace('0412 10:00:00', time)}m`),
+  );
+  for (const given of [log, log.toReversed()])
+    expect(parseKlogExport(lines(...given))).toEqual(parseKlog(lines(...log)));
+});
