@@ -41,7 +41,7 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   ],
   // An access log: an address, and a few words further on the date of the common format.
   [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
-  [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: |runtime: goroutine stack exceeds )/],
+  [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/],
   [TRACE, /^Trace\[\d{1,20}\]: /],
   // Section titles: tail and minikube, cluster-info dump, journalctl, go test.
   [FRAME, /^(?:\* )?==> .* <==\s?$|^={4} (?:START|END) logs |^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],
