@@ -1,5 +1,5 @@
 import type { Layer } from './layer.js';
-import { readTime } from './row/time.js';
+import { readTime } from './time.js';
 
 const FRONT = /^EVENTS\t(?:\d{1,99}\t\d{13}\t([^\t]{1,512})|\d{13})\t/;
 const TIME_COLUMN = /^\t\d{13}$/;

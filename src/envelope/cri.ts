@@ -1,5 +1,5 @@
 import type { Layer } from './layer.js';
-import { LEADING_TIME, RFC_3339 } from './rfc3339.js';
+import { LEADING_TIME, RFC_3339 } from './time.js';
 
 // Tags are separated by colons, and the first says whether the line is partial or full.
 const PREFIX = /* @__PURE__ */ new RegExp(`${RFC_3339} std(?:out|err) [PF](?::[^ ]*)?(?: |$)`, 'y');

@@ -1,7 +1,7 @@
 import type { Envelope } from '../model/envelope.js';
 import { utf8Length } from '../support/unicode.js';
 import { findClosingQuote } from '../syntax/go-string.js';
-import { readJsonLine, stringOrNull } from './json-line.js';
+import { readJsonLine, stringOrNull } from './escaped.js';
 import type { Continuation, Layer } from './layer.js';
 import type { AnyObject } from './row/members.js';
 

@@ -1,5 +1,5 @@
 import { RSYSLOG_TAB } from '../syntax/fields/block.js';
-import { unescape } from '../syntax/go-string.js';
+import { findClosingQuote, unescape } from '../syntax/go-string.js';
 import type { Decoded, Layer } from './layer.js';
 
 /** One escape, or the run of `\xHH` that may spell one character. */
@@ -31,4 +31,29 @@ export function positionsInString(line: string, start: number, end: number, esca
   }
   while (at <= end) positions.push(at++);
   return positions;
+}
+
+/** A JSON line that carries log text in one string member. */
+interface JsonLine {
+  readonly members: Readonly<Record<string, unknown>>;
+  readonly content: Decoded;
+}
+
+/** `null` unless the line is a compact JSON object with a string under `key`. */
+export function readJsonLine(line: string, key: string): JsonLine | null {
+  const opening = `"${key}":"`;
+  const start = line.indexOf(opening) + opening.length;
+  if (start < opening.length || !line.trimEnd().endsWith('}')) return null;
+  const end = findClosingQuote(line, start - 1, line.length);
+  if (end < 0) return null;
+  try {
+    const members = JSON.parse(line.slice(0, start) + line.slice(end)) as Record<string, unknown>;
+    return { members, content: decodedString(JSON.parse(line.slice(start - 1, end + 1)) as string, line, start, end) };
+  } catch {
+    return null;
+  }
+}
+
+export function stringOrNull(value: unknown): string | null {
+  return typeof value === 'string' ? value : null;
 }

@@ -1,8 +1,7 @@
 import { endsInString } from '../syntax/go-string.js';
 import { findHeader } from '../syntax/header/header.js';
 import { JSON_RECORD_OPENING } from '../syntax/json/record.js';
-import { findKlog } from './find-klog.js';
-import { readEnvelope } from './formats.js';
+import { findKlog, readEnvelope } from './formats.js';
 import { wrappedText } from './layer.js';
 import { isTextName } from './row/names.js';
 

@@ -1,3 +1,5 @@
+import { scanHeader } from '../syntax/header/header.js';
+import { scanJsonRecord } from '../syntax/json/record.js';
 import { readAwsEvents } from './aws-events.js';
 import { readColor } from './color.js';
 import { readCri } from './cri.js';
@@ -6,12 +8,11 @@ import { readGoTest } from './go-test.js';
 import { readJournald } from './journald.js';
 import { readK0s } from './k0s.js';
 import { readKubectl } from './kubectl.js';
-import type { EnvelopeFormat, Wrapping } from './layer.js';
+import { wrappedText, type EnvelopeFormat, type Wrapping } from './layer.js';
 import { readLogcli } from './logcli.js';
 import { readFluentBitRow, readJsonRow, readTaggedRow } from './row/json-row.js';
 import { readSyslog } from './syslog.js';
-import { readTimeColumn } from './time-column.js';
-import { readTimestamp } from './timestamp.js';
+import { readTimeColumn, readTimestamp } from './timestamp.js';
 
 /** Every known format. The first that fits wins, so those that start with a time come before the bare timestamp. */
 const FORMATS: readonly EnvelopeFormat[] = [
@@ -44,6 +45,26 @@ export function readEnvelope(line: string): Wrapping | null {
   for (const format of candidates) {
     const layer = format.read(line);
     if (layer !== null) return { format, layer };
+  }
+  return null;
+}
+
+/** Real logs stack three or four; the limit keeps a line of nothing but envelopes linear. */
+export const MAX_LAYERS = 8;
+
+export const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
+
+/** What a line starts with, perhaps inside known envelopes and indented there. */
+export function findKlog(line: string): 'record' | 'trace-line' | null {
+  let text = line;
+  for (let depth = 0; depth <= MAX_LAYERS; depth++) {
+    if (text.startsWith('\ufeff')) text = text.slice(1);
+    if (scanHeader(text, 0, text.length) ?? scanJsonRecord(text, 0, text.length, null)) return 'record';
+    if (TRACE_LINE.test(text)) return 'trace-line';
+    const layer = readEnvelope(text)?.layer;
+    if (layer === undefined) break;
+    // Colour may end in the middle of a prefix.
+    text = layer.writer === '' ? wrappedText(text, layer) : wrappedText(text, layer).trimStart();
   }
   return null;
 }

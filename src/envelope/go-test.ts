@@ -1,4 +1,4 @@
-import { readJsonLine, stringOrNull } from './json-line.js';
+import { readJsonLine, stringOrNull } from './escaped.js';
 import type { Layer } from './layer.js';
 
 /**

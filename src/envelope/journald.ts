@@ -1,7 +1,6 @@
 import { syslogContent } from './escaped.js';
 import type { Layer } from './layer.js';
-import { LEADING_TIME, leadingTime } from './rfc3339.js';
-import { readTime } from './row/time.js';
+import { LEADING_TIME, leadingTime, readTime } from './time.js';
 
 // journalctl spells the month in the user's language, and syslog pads the day with a space.
 const SHORT_TIME = /[\p{L}\d.]{2,6} {1,2}\d\d? \d\d:\d\d:\d\d(?:\.\d{6})?(?= )/uy;

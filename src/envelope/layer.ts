@@ -77,3 +77,6 @@ export function shortened(name: string | null | undefined): string {
   if (!name || name.length <= MAX_NAME_LENGTH) return name ?? '';
   return name.slice(0, MAX_NAME_LENGTH / 2) + name.slice(-MAX_NAME_LENGTH / 2);
 }
+
+/** A list of labels is looked for only this far into a line, since a pattern's stack grows with what it repeats. */
+export const MAX_FRONT_LENGTH = 8192;

@@ -1,5 +1,4 @@
-import type { Layer } from './layer.js';
-import { MAX_FRONT_LENGTH } from './limits.js';
+import { MAX_FRONT_LENGTH, type Layer } from './layer.js';
 import { toRowLine } from './row/log-line.js';
 import { findMembers } from './row/members.js';
 

@@ -1,6 +1,5 @@
 import { syslogContent } from './escaped.js';
-import type { Layer } from './layer.js';
-import { MAX_FRONT_LENGTH } from './limits.js';
+import { MAX_FRONT_LENGTH, type Layer } from './layer.js';
 
 // rsyslog keeps the space that followed the tag. A single one before `>` is klog's own, and closes a block.
 const FRONT = /^<\d{1,3}>1 (\S+) (\S+) (\S+) (\S+) \S+ (?:-|(?:\[(?:[^\\\]]|\\.)*\])+)(?: \ufeff?(?: (?!>))?|$)/;

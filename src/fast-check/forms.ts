@@ -1,7 +1,7 @@
-import type { KlogRecord } from '../index.js';
-import { formatClock, pad } from '../format/pad.js';
 import { toGoJson } from '../format/quote.js';
+import { formatClock, pad } from '../format/time.js';
 import { formatTrace } from '../format/trace.js';
+import type { KlogRecord } from '../index.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import type { Call } from './calls.js';
 

@@ -1,9 +1,8 @@
-import { MAX_LAYERS } from '../envelope/find-klog.js';
-import { readEnvelope } from '../envelope/formats.js';
-import { wrappedText } from '../envelope/layer.js';
 import { withoutColors } from '../envelope/color.js';
+import { MAX_LAYERS, readEnvelope } from '../envelope/formats.js';
+import { wrappedText } from '../envelope/layer.js';
 import { parseKlog } from '../input/text.js';
-import { MAX_IDLE_LINES } from '../model/limits.js';
+import { MAX_IDLE_LINES } from '../parse/shared/queue.js';
 import { scanPayload } from '../syntax/fields/call.js';
 import { DISCARD } from '../syntax/fields/payload.js';
 import { findForeignSign } from '../syntax/foreign.js';

@@ -1,13 +1,13 @@
-import { checkNumber, describe } from '../support/arguments.js';
 import { severityRank, type KlogRecord, type Severity, type Source } from '../model/entry.js';
 import type { Fields } from '../model/fields.js';
 import { isInRange, type WallClock } from '../model/timestamp.js';
 import type { Trace } from '../model/trace.js';
+import { checkNumber, describe } from '../support/arguments.js';
 import { PID_COLUMNS } from '../syntax/header/caller.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { indentForgeries, padQuotedHeaders } from './forgery.js';
-import { formatClock, pad } from './pad.js';
 import { formatStructured } from './structured.js';
+import { formatClock, pad } from './time.js';
 import { formatTrace } from './trace.js';
 
 /** What {@link formatKlog} needs. Every {@link KlogRecord} is one. */

@@ -1,10 +1,9 @@
-import { describe } from '../support/arguments.js';
 import type { Trace, TraceFields, TraceStep } from '../model/trace.js';
+import { describe } from '../support/arguments.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
-import { formatDuration } from './duration.js';
 import { holdsRecord } from './forgery.js';
-import { formatClock, pad } from './pad.js';
 import { quote } from './quote.js';
+import { formatClock, formatDuration, pad } from './time.js';
 
 const CLOCK = /^\d\d:\d\d:\d\d\.\d{3}$/;
 

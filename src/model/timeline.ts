@@ -1,7 +1,7 @@
 import { MS_PER_DAY, msSinceMidnight } from './timestamp.js';
 import type { Trace, TraceStep } from './trace.js';
 
-interface Row {
+interface PlacedStep {
   readonly step: TraceStep;
   readonly depth: number;
   readonly parent: number | null;
@@ -34,8 +34,8 @@ export function traceTimeline(
   return rows.map((row, index) => ({ ...row, startMs: starts[index] ?? null }));
 }
 
-function flatten(trace: Trace): Row[] {
-  const rows: Row[] = [];
+function flatten(trace: Trace): PlacedStep[] {
+  const rows: PlacedStep[] = [];
   const add = (steps: readonly TraceStep[], depth: number, parent: number | null): void => {
     for (const step of steps) {
       rows.push({ step, depth, parent });

@@ -1,9 +1,18 @@
 import { findCsvDelimiter, findForm } from '../envelope/form.js';
-import { createParser, isRecord, parseKlog, parseKlogExport } from '../index.js';
-import type { Diagnostic, KlogEntry, KlogParser, ParseOptions, Timestamp } from '../index.js';
+import {
+  createParser,
+  isRecord,
+  parseKlog,
+  parseKlogExport,
+  type Diagnostic,
+  type KlogEntry,
+  type KlogParser,
+  type ParseOptions,
+  type Timestamp,
+} from '../index.js';
 import { isNewestFirst } from '../input/export/order.js';
 import { Decoder } from '../parse/decode/decoder.js';
-import { firstLine } from '../support/first-line.js';
+import { firstLine } from '../support/strings.js';
 import { findEncodingFault } from '../syntax/encoding.js';
 
 type ParseCsv = (text: string, format: { readonly delimiter: string }) => readonly object[];

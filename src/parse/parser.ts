@@ -1,5 +1,5 @@
 import type { KlogEntry } from '../model/entry.js';
-import { EntryBuilder } from './build/builder.js';
+import { EntryBuilder } from './assemble/builder.js';
 import type { Settings } from './options.js';
 import { createPipeline, type Pipeline } from './pipeline.js';
 
@@ -12,7 +12,7 @@ export interface Feeder<Input> {
   end(): void;
 }
 
-export type OpenFeeder<Input> = (pipeline: Pipeline, settings: Settings) => Feeder<Input>;
+type OpenFeeder<Input> = (pipeline: Pipeline, settings: Settings) => Feeder<Input>;
 
 export interface PushParser<Input> {
   readonly push: (input: Input) => KlogEntry[];

@@ -1,5 +1,5 @@
-import { BACKSLASH, QUOTE } from './characters.js';
 import { decodeUtf8 } from '../support/unicode.js';
+import { BACKSLASH, QUOTE } from './characters.js';
 
 /** The index of the quote that closes the string opened at `start`, or -1. */
 export function findClosingQuote(text: string, start: number, end: number): number {
@@ -75,7 +75,7 @@ export function unescape(escaped: string): string | null {
 const LAST_ESCAPE = /\\(?:[xuU][\da-f]{0,7})?$/i;
 
 /** Decodes a string that lost its end, perhaps in the middle of an escape, which then stays as written. */
-export function unescapeCut(escaped: string): string | null {
+export function unescapeTruncated(escaped: string): string | null {
   const cut = LAST_ESCAPE.exec(escaped)?.[0] ?? '';
   return unescape(escaped) ?? unescape(escaped.slice(0, escaped.length - cut.length))?.concat(cut) ?? null;
 }

@@ -1,4 +1,4 @@
-import { detachString } from '../support/detach.js';
+import { detachString } from '../support/strings.js';
 import { hasAt } from './characters.js';
 
 const SLOT_COUNT = 1024;

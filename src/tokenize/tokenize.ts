@@ -1,5 +1,5 @@
 import type { Mark, Token } from '../model/token.js';
-import { scanBody } from '../parse/build/body.js';
+import { scanBody } from '../parse/assemble/body.js';
 import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
 import { createPipeline } from '../parse/pipeline.js';
 import type { Draft } from '../parse/shared/draft.js';

@@ -5,7 +5,7 @@ import { detach } from '../reducers/structures/copy.js';
 import { emptyTree, entriesOf, union, update, valueOf, type Tree } from '../reducers/structures/tree.js';
 import { addCount, emptyCounts, mergeCounts, type BoundedCounts } from '../reducers/summaries/bounded-counts.js';
 import { fileNameOf } from '../reducers/summaries/template.js';
-import { detachString } from '../support/detach.js';
+import { detachString } from '../support/strings.js';
 import type { Problem } from './result.js';
 import { msBetween } from './time.js';
 

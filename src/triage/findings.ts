@@ -1,22 +1,30 @@
 // Runs the reducers of `/apiserver` and `/cluster` on a log, and puts their results into words.
 import { httpRequest, stalls, startups, webhookFailures, type HttpRequest } from '../findings/apiserver/index.js';
-import * as SERVER from '../findings/apiserver/wording.js';
 import { leaderElections, podProblems, throttling, watchFailures } from '../findings/cluster/index.js';
 import { ANY_LEASE_LINE } from '../findings/cluster/lease-line.js';
 import { ANY_POD_PRINTF } from '../findings/cluster/pod-problems.js';
 import { POD, THROTTLE, UNHANDLED_ERROR, WATCH } from '../findings/cluster/wording.js';
 import { anyOf } from '../findings/shared/text.js';
-import { combine, count, countBy, select } from '../index.js';
-import type { KlogEntry, KlogRecord, ResultOf, Timestamp } from '../index.js';
+import {
+  combine,
+  count,
+  countBy,
+  select,
+  type KlogEntry,
+  type KlogRecord,
+  type ResultOf,
+  type Timestamp,
+} from '../index.js';
 import { listCounts } from '../reducers/summaries/bounded-counts.js';
 import { rangeOfTimes } from '../reducers/summaries/time-range.js';
-import { firstLine } from '../support/first-line.js';
+import { firstLine } from '../support/strings.js';
 import type { Episode } from './episodes.js';
 import type { Log } from './log-state.js';
 import type { Finding, Triage } from './result.js';
 import { commonest, counted, firstFew, keysOf, seconds, sumCounts } from './text.js';
 import { spanOf, toRange } from './time.js';
 import { textOf } from './title.js';
+import * as SERVER from '../findings/apiserver/wording.js';
 
 type Kind = keyof Triage['findings'];
 export type LogFindings = ResultOf<ReturnType<typeof logFindings>>;

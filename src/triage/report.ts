@@ -2,7 +2,7 @@ import { crashEvent } from '../findings/cluster/crashes/crash-event.js';
 import type { Throttling } from '../findings/cluster/index.js';
 import type { TimeRange, Timestamp } from '../index.js';
 import { checkNumber, describe } from '../support/arguments.js';
-import { firstLine } from '../support/first-line.js';
+import { firstLine } from '../support/strings.js';
 import type { Finding, Problem, Triage } from './result.js';
 import { counted, firstFew, keysOf, printable, shorten } from './text.js';
 import { msBetween, spanOf } from './time.js';

@@ -2,7 +2,7 @@ import { FAILURE, POD_PRINTF, UNHANDLED_ERROR } from '../findings/cluster/wordin
 import type { KlogEntry } from '../index.js';
 import { errorField, linksOf } from '../reducers/summaries/error-cause.js';
 import { MASK } from '../reducers/summaries/mask.js';
-import { firstLine } from '../support/first-line.js';
+import { firstLine } from '../support/strings.js';
 import type { Problem } from './result.js';
 import { firstFew, keysOf, printable, shorten } from './text.js';
 

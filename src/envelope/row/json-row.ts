@@ -2,7 +2,7 @@ import { findClosingQuote } from '../../syntax/go-string.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
 import { positionsInString } from '../escaped.js';
 import type { Layer } from '../layer.js';
-import { RFC_3339 } from '../rfc3339.js';
+import { RFC_3339 } from '../time.js';
 import { toRowLine } from './log-line.js';
 import { findMembers, type AnyObject, type Members } from './members.js';
 

@@ -2,11 +2,11 @@ import type { LogLine } from '../../model/log-line.js';
 import { scanHeader } from '../../syntax/header/header.js';
 import { continuationOfDockerRow, isDockerRow } from '../docker.js';
 import { shortened, writerKey, type Facts, type Layer } from '../layer.js';
+import { readTime, showsDayFirst } from '../time.js';
 import { findMembers, isObject, type Members } from './members.js';
-import { readTime, showsDayFirst } from './time.js';
 
 /** The line that a row stands for: its text, and the envelope that its other members make. */
-export interface RowLine {
+interface RowLine {
   readonly text: string;
   readonly layer: Omit<Layer, 'content'>;
 }

@@ -1,8 +1,8 @@
 import { decodeUtf8 } from '../../support/unicode.js';
 import { scanHeader } from '../../syntax/header/header.js';
 import { COLLECTOR_MEMBERS, hasCollectorMembers, scanJsonRecord } from '../../syntax/json/record.js';
+import { looksLikeTime } from '../time.js';
 import { findFits, type Fact, type Fit } from './names.js';
-import { looksLikeTime } from './time.js';
 
 /** What the members of a row say, by the table of names. */
 export type Members = { [Name in Exclude<Fact, 'stream'>]?: string } & {

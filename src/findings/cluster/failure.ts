@@ -2,7 +2,7 @@ import { errorCause, type KlogEntry, type KlogRecord } from '../../index.js';
 import { causeOfChain, errorField } from '../../reducers/summaries/error-cause.js';
 import { maskWords } from '../../reducers/summaries/mask.js';
 import { templateOf } from '../../reducers/summaries/template.js';
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { leaseLine } from './lease-line.js';
 import { podProblem, type PodProblem } from './pod-problems.js';
 import { FAILURE, FAILURE_SIGNS } from './wording.js';

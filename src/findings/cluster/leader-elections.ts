@@ -1,8 +1,8 @@
 import { select, type KlogEntry, type Reducer } from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../../reducers/structures/tree.js';
-import { detachString } from '../../support/detach.js';
-import { leaseHistory, type LeaderElection, type History } from './lease-history.js';
+import { detachString } from '../../support/strings.js';
+import { leaseHistory, type History, type LeaderElection } from './lease-history.js';
 import { leaseLine, type LeaseLine } from './lease-line.js';
 
 interface Leases {

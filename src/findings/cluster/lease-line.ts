@@ -1,5 +1,5 @@
 import type { KlogEntry, Timestamp } from '../../index.js';
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { referenceField } from '../shared/reference-field.js';
 import { anyOf, nonEmptyField } from '../shared/text.js';
 import { ERROR_FIELD, LEASE, LEASE_LINES } from './wording.js';

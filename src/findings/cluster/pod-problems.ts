@@ -1,10 +1,20 @@
-import { combine, countBy, mapResult, select } from '../../index.js';
-import type { Count, KlogEntry, KlogRecord, Reducer, TimeRange, Timestamp } from '../../index.js';
+import {
+  combine,
+  countBy,
+  mapResult,
+  select,
+  type Count,
+  type KlogEntry,
+  type KlogRecord,
+  type Reducer,
+  type TimeRange,
+  type Timestamp,
+} from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
-import { detachString } from '../../support/detach.js';
+import { detachString } from '../../support/strings.js';
 import { referenceField } from '../shared/reference-field.js';
-import { totalsBy } from '../shared/totals.js';
 import { anyOf, nonEmpty, nonEmptyField } from '../shared/text.js';
+import { totalsBy } from '../shared/totals.js';
 import { ERROR_FIELD, POD, POD_PRINTF } from './wording.js';
 
 /** One time that a pod could not be scheduled, started or kept healthy. */

@@ -1,8 +1,20 @@
-import { combine, countBy, distribution, parseDurationMs, select } from '../../index.js';
-import type { Count, Distribution, KlogEntry, Reducer, ReducerState, TimeRange, Timestamp } from '../../index.js';
+import {
+  combine,
+  countBy,
+  distribution,
+  parseDurationMs,
+  select,
+  type Count,
+  type Distribution,
+  type KlogEntry,
+  type Reducer,
+  type ReducerState,
+  type TimeRange,
+  type Timestamp,
+} from '../../index.js';
 import { toFold, toReducer } from '../../reducers/core/reducer.js';
 import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
-import { detachString } from '../../support/detach.js';
+import { detachString } from '../../support/strings.js';
 import { readApiPath } from '../shared/api-path.js';
 import { nonEmptyField } from '../shared/text.js';
 import { THROTTLE } from './wording.js';

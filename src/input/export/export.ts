@@ -1,6 +1,5 @@
-import { findKlog } from '../../envelope/find-klog.js';
 import { findForm, JSON_START, quotesKlog } from '../../envelope/form.js';
-import { readEnvelope } from '../../envelope/formats.js';
+import { findKlog, readEnvelope } from '../../envelope/formats.js';
 import { isOtherLoggers } from '../../envelope/row/json-row.js';
 import { findMembers, isObject, toJson } from '../../envelope/row/members.js';
 import type { Diagnostic } from '../../model/diagnostic.js';

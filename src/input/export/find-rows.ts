@@ -1,13 +1,13 @@
 import { isDockerRow } from '../../envelope/docker.js';
-import { findKlog } from '../../envelope/find-klog.js';
+import { findKlog } from '../../envelope/formats.js';
 import type { Wrapping } from '../../envelope/layer.js';
 import { toRowLine } from '../../envelope/row/log-line.js';
 import { findMembers, isObject, nameOfPair, toJson, type AnyObject, type Members } from '../../envelope/row/members.js';
 import { isTextName } from '../../envelope/row/names.js';
-import { readTime, showsDayFirst } from '../../envelope/row/time.js';
+import { readTime, showsDayFirst } from '../../envelope/time.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Item } from '../../parse/split/item-splitter.js';
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { findHeader } from '../../syntax/header/header.js';
 
 /** One line of an export, or several that were stored as one. */

@@ -1,8 +1,7 @@
-import { MAX_LAYERS, TRACE_LINE } from '../../envelope/find-klog.js';
-import { readEnvelope } from '../../envelope/formats.js';
+import { MAX_LAYERS, readEnvelope, TRACE_LINE } from '../../envelope/formats.js';
 import { wrappedText, type Layer } from '../../envelope/layer.js';
 import type { Item } from '../../parse/split/item-splitter.js';
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
 import { utcDateTime } from '../../time/calendar.js';

@@ -1,10 +1,11 @@
 import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkNumber, describe, epochMsOfDate } from '../../support/arguments.js';
-import { RUN_UP_BYTES, openCuttable } from './cuttable.js';
-import { isAmbiguous } from './instants.js';
-import { DISORDER_MS, Probes } from './probes.js';
-import type { RandomAccess } from './random-access.js';
-import { toRange, type KlogRange } from './range.js';
+import type { Zone } from '../../time/zone.js';
+import { BoundaryFinder, findBoundaries } from './boundaries.js';
+import { dateBoundaries, dateBoundary, instantsOf, isAmbiguous, type DatedBoundary, type Instants } from './dating.js';
+import { LOOK_BACK_BYTES, openSeekable, type SeekableLog } from './head.js';
+import type { RandomAccess } from './scanner.js';
+import { toRange, type KlogRange } from './split.js';
 
 /**
  * Bisects a log that is in time order, give or take a minute, for a range that holds every record from `since` up to
@@ -26,24 +27,24 @@ export function seekKlog(
   window: { readonly since?: Date | number | undefined; readonly until?: Date | number | undefined },
   options?: ParseOptions,
 ): Promise<KlogRange> {
-  return seekWithRunUp(log, window, options, RUN_UP_BYTES);
+  return seekWithLookBack(log, window, options, LOOK_BACK_BYTES);
 }
 
 type TimeWindow = Parameters<typeof seekKlog>[1];
 
-/** With a short run-up, a small log is bisected as a large one is. */
-export async function seekWithRunUp(
+/** With a short look-back, a small log is bisected as a large one is. */
+export async function seekWithLookBack(
   log: RandomAccess,
   window: TimeWindow,
   options: ParseOptions | undefined = {},
-  runUpBytes: number,
+  lookBackBytes: number,
 ): Promise<KlogRange> {
   const { zone } = toSettings(options);
   const { sinceMs, untilMs } = readWindow(window);
-  const cuttable = await openCuttable(log, options, runUpBytes);
-  if (cuttable === null) return toRange(null, log.size, options);
+  const seekable = await openSeekable(log, options, lookBackBytes);
+  if (seekable === null) return toRange(null, log.size, options);
 
-  const probes = await Probes.survey(cuttable, zone);
+  const probes = await Probes.survey(seekable, zone);
   const lastBefore = async (epochMs: number) => (await probes.bisect(({ latestMs }) => latestMs >= epochMs)).before;
   let from = await lastBefore(sinceMs - DISORDER_MS);
   while (from.start > 0 && isAmbiguous(from)) from = await lastBefore(from.earliestMs);
@@ -65,4 +66,81 @@ function toEpochMs(name: string, time: Date | number): number {
   const epochMs = epochMsOfDate(time) ?? (time as number);
   checkNumber(name, epochMs, 'a valid Date or epoch milliseconds', (ms) => !Number.isNaN(ms));
   return epochMs;
+}
+
+export type Probe = DatedBoundary & Instants;
+
+/** No record may be earlier than one before it by more than this. */
+export const DISORDER_MS = 60_000;
+/** Bisection alone would never notice that the half it leaves is out of order. */
+const SURVEYED_STRETCHES = 16;
+
+/** The places in a log whose time has been read, in the order of their bytes. */
+class Probes {
+  private constructor(
+    private readonly seekable: SeekableLog,
+    private readonly zone: Zone | null,
+    private readonly probes: [Probe, ...Probe[]],
+  ) {
+    checkOrder(probes);
+  }
+
+  static async survey(seekable: SeekableLog, zone: Zone | null): Promise<Probes> {
+    const { log, lookBackBytes } = seekable;
+    const boundaries = await findBoundaries(seekable, Math.ceil(log.size / SURVEYED_STRETCHES));
+    const nearEnd = Math.max(log.size - lookBackBytes, (boundaries.at(-1)?.start ?? 0) + 1);
+    const last = await new BoundaryFinder(seekable).find(nearEnd, log.size);
+    const dated = await dateBoundaries(seekable, last === null ? boundaries : [...boundaries, last]);
+    const [first, ...rest] = dated?.map((boundary) => ({ ...boundary, ...instantsOf(boundary, zone) })) ?? [];
+    if (first === undefined) {
+      throw new RangeError('The log shows no year where it was read. Pass the `year` or `referenceDate` option.');
+    }
+    return new Probes(seekable, zone, [first, ...rest]);
+  }
+
+  /**
+   * Narrows down where records start to be late. `before` is not late, or else is the start of the log. `after` is
+   * late, or else is `null` for the end of the log.
+   */
+  async bisect(isLate: (probe: Probe) => boolean): Promise<{ before: Probe; after: Probe | null }> {
+    const { seekable, probes } = this;
+    let after = probes.find(isLate) ?? null;
+    let before = probes[(after === null ? probes.length : probes.indexOf(after)) - 1] ?? probes[0];
+    for (let end = after?.start ?? seekable.log.size; end - before.start > seekable.lookBackBytes;) {
+      const halfway = Math.ceil((before.start + end) / 2);
+      const probe = await this.probe(before, halfway, end);
+      if (probe !== null && !isLate(probe)) {
+        before = probe;
+      } else {
+        after = probe ?? after;
+        end = halfway;
+      }
+    }
+    return { before, after };
+  }
+
+  private async probe(neighbour: Probe, from: number, before: number): Promise<Probe | null> {
+    const boundary = await new BoundaryFinder(this.seekable).find(from, before);
+    if (boundary === null) return null;
+    const dated = await dateBoundary(this.seekable, neighbour, boundary);
+    const probe = { ...dated, ...instantsOf(dated, this.zone) };
+    this.probes.splice(this.probes.indexOf(neighbour) + 1, 0, probe);
+    checkOrder(this.probes);
+    return probe;
+  }
+}
+
+function checkOrder([first, ...rest]: readonly [Probe, ...Probe[]]): void {
+  let newest = first;
+  for (const probe of rest) {
+    if (probe.latestMs < newest.earliestMs - DISORDER_MS) {
+      const [earlier, later] = [newest, probe].map(
+        ({ start, earliestMs }) => `${new Date(earliestMs).toISOString()} at byte ${start}`,
+      );
+      const advice =
+        'Pass `timeZone` if its clocks changed. Otherwise read all of it, and select by time with `where`.';
+      throw new RangeError(`The log is not in time order: it has ${earlier}, then ${later}. ${advice}`);
+    }
+    if (probe.earliestMs > newest.earliestMs) newest = probe;
+  }
 }

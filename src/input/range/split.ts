@@ -1,15 +1,46 @@
 import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkNumber } from '../../support/arguments.js';
-import { findCuts } from './cut-finder.js';
-import { openCuttable, RUN_UP_BYTES } from './cuttable.js';
-import { instantsOf, isAmbiguous } from './instants.js';
-import type { RandomAccess } from './random-access.js';
-import { toRange, type KlogRange } from './range.js';
-import { dateCuts } from './years.js';
+import { findBoundaries, type Boundary } from './boundaries.js';
+import { dateBoundaries, instantsOf, isAmbiguous } from './dating.js';
+import { LOOK_BACK_BYTES, openSeekable } from './head.js';
+import type { RandomAccess } from './scanner.js';
+
+/** Bytes that can be parsed alone. Plain JSON, so it can go to a worker. Positions in its entries count from `start`. */
+export interface KlogRange {
+  /** The first byte. */
+  readonly start: number;
+  /** The byte after the last. */
+  readonly end: number;
+  /**
+   * Spread these last over your own options: they carry the year across New Year. Evidence far from the boundaries is never
+   * read, so give `year` for a log that shows it only in its Traces.
+   */
+  readonly options: Pick<ParseOptions, 'year' | 'timeZone' | 'collapsed'>;
+}
+
+/** `boundary` is `null` in a log with no record. */
+export function toRange(
+  boundary: (Boundary & { readonly year?: number }) | null,
+  end: number,
+  given: ParseOptions,
+): KlogRange {
+  const { timeZone, collapsed } = given;
+  // The option would overrule what each later record states.
+  const year = boundary?.statesYear === true && given.year === undefined ? undefined : (boundary?.year ?? given.year);
+  return {
+    start: boundary?.start ?? 0,
+    end,
+    options: {
+      ...(year !== undefined && { year }),
+      ...(timeZone !== undefined && { timeZone }),
+      ...(collapsed !== undefined && { collapsed }),
+    },
+  };
+}
 
 /**
- * Cuts a log into ranges of about `rangeBytes` that cover it, reading only near the cuts. The ranges' records add up
- * to the whole log's, except that a cut can part the lines of writers that interleave.
+ * Splits a log into ranges of about `rangeBytes` that cover it, reading only near the boundaries. The ranges' records add up
+ * to the whole log's, except that a boundary can part the lines of writers that interleave.
  *
  * @example
  * ```ts
@@ -23,23 +54,24 @@ import { dateCuts } from './years.js';
  * @throws RangeError if the log is compressed, in UTF-16 or an export's document.
  */
 export function splitKlog(log: RandomAccess, rangeBytes: number, options?: ParseOptions): Promise<KlogRange[]> {
-  return splitWithRunUp(log, rangeBytes, options, RUN_UP_BYTES);
+  return splitWithLookBack(log, rangeBytes, options, LOOK_BACK_BYTES);
 }
 
-/** With a short run-up, a small log is cut as a large one is. */
-export async function splitWithRunUp(
+/** With a short look-back, a small log is split as a large one is. */
+export async function splitWithLookBack(
   log: RandomAccess,
   rangeBytes: number,
   options: ParseOptions | undefined = {},
-  runUpBytes: number,
+  lookBackBytes: number,
 ): Promise<KlogRange[]> {
   const { zone } = toSettings(options);
   checkNumber('rangeBytes', rangeBytes, 'at least 1', (bytes) => bytes >= 1);
-  const cuttable = await openCuttable(log, options, runUpBytes);
-  if (cuttable === null) return [toRange(null, log.size, options)];
+  const seekable = await openSeekable(log, options, lookBackBytes);
+  if (seekable === null) return [toRange(null, log.size, options)];
 
-  const found = await findCuts(cuttable, Math.ceil(rangeBytes));
-  const dated = await dateCuts(cuttable, found);
-  const cuts = dated?.filter((cut) => cut.start === 0 || !isAmbiguous(instantsOf(cut, zone))) ?? found;
-  return cuts.map((cut, index) => toRange(cut, cuts[index + 1]?.start ?? log.size, options));
+  const found = await findBoundaries(seekable, Math.ceil(rangeBytes));
+  const dated = await dateBoundaries(seekable, found);
+  const boundaries =
+    dated?.filter((boundary) => boundary.start === 0 || !isAmbiguous(instantsOf(boundary, zone))) ?? found;
+  return boundaries.map((boundary, index) => toRange(boundary, boundaries[index + 1]?.start ?? log.size, options));
 }

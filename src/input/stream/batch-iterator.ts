@@ -1,5 +1,4 @@
-import { ignore, type Awaitable } from './reader.js';
-import { startTimer } from './timer.js';
+import { ignore, startTimer, type Awaitable } from './reader.js';
 
 /** What a {@link BatchIterator} hands out. It is never read while a read is pending, or after its end or an error. */
 export interface Batches<Item> {
@@ -41,7 +40,7 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
   private state: 'ready' | 'reading' | 'abandoned' | 'leaving' | 'over' = 'ready';
   private firstCall: Call<Item> | null = null;
   private lastCall: Call<Item> | null = null;
-  private stopPatience: (() => void) | null = null;
+  private stopAbandonTimer: (() => void) | null = null;
 
   constructor(private readonly batches: Batches<Item>) {}
 
@@ -74,7 +73,7 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
   /** The calls before it get what the input has at hand. An input that lets a timer fire first is silent. */
   private enqueueLeaving(leave: Call<Item>['leave']): Promise<Result<Item>> {
     if (this.state === 'reading') {
-      this.stopPatience ??= startTimer(0, () => {
+      this.stopAbandonTimer ??= startTimer(0, () => {
         if (this.state === 'reading') this.resume('abandoned');
       });
     }
@@ -149,7 +148,7 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
     const wasOver = this.state === 'over';
     this.state = 'leaving';
     this.hold(null);
-    this.stopPatience?.();
+    this.stopAbandonTimer?.();
     void outcome(wasOver ? Promise.resolve() : this.batches.cancel())
       .then(call.resolve, call.reject)
       .then(() => {

@@ -1,13 +1,7 @@
 import type { KlogEntry } from '../../model/entry.js';
+import type { PushParser } from '../../parse/parser.js';
 import type { Batches } from './batch-iterator.js';
-import type { Awaitable, Reader } from './reader.js';
-import { startTimer } from './timer.js';
-
-export interface PushParser<Item> {
-  readonly push: (item: Item) => KlogEntry[];
-  readonly flush: () => KlogEntry[];
-  readonly end: () => KlogEntry[];
-}
+import { startTimer, type Awaitable, type Reader } from './reader.js';
 
 type Read<Item> = IteratorResult<Item, unknown>;
 

@@ -19,7 +19,7 @@ const MAX_STAMP_GAP_MS = 2000;
 const MIN_RULE_LENGTH = 20;
 /** Ginkgo parts its specs with single rules of this length. */
 const GINKGO_RULE_LENGTH = 30;
-/** How client-go ends a body that it has cut, whatever that leaves open. */
+/** How client-go ends a body that it has truncated, whatever that leaves open. */
 const TRUNCATED = /\[truncated \d{1,10} chars\]$/;
 
 /** The start of a unified diff, whose next line looks like a shell's trace. */

@@ -11,9 +11,8 @@ import type { DraftQueue, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
 import { isPrintf, probablyContinues, provablyContinues } from './continuation.js';
 import { FormCheck } from './form-check.js';
-import { headerOf } from './header-of.js';
 import { OpenRecords } from './open-records.js';
-import { readTextLine } from './read-text-line.js';
+import { headerOf, readTextLine } from './read-line.js';
 
 /** Decides which lines make up each entry. */
 export class Framer implements ContentSink {
@@ -21,7 +20,7 @@ export class Framer implements ContentSink {
   private readonly formCheck: FormCheck;
   private latest: Slot<RecordDraft> | null = null;
   /** The current line as it was before envelopes that are only a guess came off, if that writer has an open record. */
-  private unguessed: Line | null = null;
+  private beforeGuess: Line | null = null;
 
   constructor(
     private readonly settings: Settings,
@@ -32,7 +31,7 @@ export class Framer implements ContentSink {
   }
 
   offer(line: Line): boolean {
-    if (line.format?.trust !== 'guess') this.unguessed = null;
+    if (line.format?.trust !== 'guess') this.beforeGuess = null;
     const header = headerOf(line);
     if (header !== null) {
       this.addRecord(line, header);
@@ -64,7 +63,7 @@ export class Framer implements ContentSink {
   }
 
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
-    this.unguessed = null;
+    this.beforeGuess = null;
     this.closeEarlier(writer, isGuessed, null);
     return this.queue.bypass();
   }
@@ -73,7 +72,7 @@ export class Framer implements ContentSink {
   private offerLaterLine(line: Line): boolean {
     const open = this.records.of(line.writer);
     if (open === null) {
-      const isRestOfRecord = line.writer.isInCutRecord && isIndented(line);
+      const isRestOfRecord = line.writer.isInTruncatedRecord && isIndented(line);
       if (isRestOfRecord) this.addText(line);
       return isRestOfRecord;
     }
@@ -82,17 +81,17 @@ export class Framer implements ContentSink {
       return true;
     }
     if (isIndented(line) && !isBlank(line)) return this.addIfLikely(open, line);
-    this.unguessed ??= line;
+    this.beforeGuess ??= line;
     return false;
   }
 
   /** What looks like colour, a time or a prefix may be the text of a message that is quoting something. */
   private chooseReading(line: Line): Line {
-    const { unguessed } = this;
-    const outer = unguessed?.writer.open?.draft.first;
-    if (unguessed === null || outer === undefined) return line;
-    if (outer.writer === line.writer) return outer.envelope?.formats.includes('color') === true ? line : unguessed;
-    if (outer.writer.expects === 'quoted-text' || outer.writer.expects === 'ruled-text') return unguessed;
+    const { beforeGuess } = this;
+    const outer = beforeGuess?.writer.open?.draft.first;
+    if (beforeGuess === null || outer === undefined) return line;
+    if (outer.writer === line.writer) return outer.envelope?.formats.includes('color') === true ? line : beforeGuess;
+    if (outer.writer.expects === 'quoted-text' || outer.writer.expects === 'ruled-text') return beforeGuess;
     this.closeIfPrintf(outer.writer);
     return line;
   }
@@ -101,7 +100,7 @@ export class Framer implements ContentSink {
     const traceMarker = scanTraceMarker(line.text, header.bodyStart, line.end);
     const draft = createRecordDraft(line, header, traceMarker, this.settings);
     this.closeEarlier(line.writer, line.format?.trust === 'guess', line.envelope);
-    if (line.ending === 'limit') line.writer.isInCutRecord = true;
+    if (line.ending === 'limit') line.writer.isInTruncatedRecord = true;
     if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
     else this.latest = this.records.open(draft);
   }
@@ -115,8 +114,8 @@ export class Framer implements ContentSink {
   private closeEarlier(writer: Writer, isGuessed: boolean, envelope: Envelope | null): void {
     this.formCheck.seeRecord(envelope?.prefix ?? null);
     this.records.close(writer);
-    writer.isInCutRecord = writer.isPanicking = false;
-    if (isGuessed && this.unguessed !== null) this.closeIfPrintf(this.unguessed.writer);
+    writer.isInTruncatedRecord = writer.isPanicking = false;
+    if (isGuessed && this.beforeGuess !== null) this.closeIfPrintf(this.beforeGuess.writer);
     const latest = this.latest?.draft.first;
     if (latest?.format?.trust === 'guess' && !isGuessed && latest.writer.outerId === writer.id) {
       this.closeIfPrintf(latest.writer);
@@ -134,7 +133,7 @@ export class Framer implements ContentSink {
       return false;
     }
     if (this.settings.isStrict) {
-      this.records.cut(line.writer);
+      this.records.truncate(line.writer);
       this.addText(line);
     } else {
       this.extend(open, line);

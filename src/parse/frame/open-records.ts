@@ -34,7 +34,7 @@ export class OpenRecords implements Holder {
     for (const blank of writer.blanks) rawLength += blank.draft.first.raw.length;
     if (rawLength > this.settings.maxEntryLength || line.ending === 'limit') {
       draft.limit = 'length';
-      this.cut(writer);
+      this.truncate(writer);
       return false;
     }
     const lines = (draft.lines ??= new GatheredLines(draft.first, true, this.settings.keepsLines));
@@ -62,9 +62,9 @@ export class OpenRecords implements Holder {
   }
 
   /** Closes a record that may have more lines. */
-  cut(writer: Writer): void {
+  truncate(writer: Writer): void {
     this.close(writer);
-    writer.isInCutRecord = true;
+    writer.isInTruncatedRecord = true;
   }
 
   review({ draft }: Slot, occasion: Occasion): void {
@@ -74,7 +74,7 @@ export class OpenRecords implements Holder {
       this.close(writer);
     } else if (occasion !== 'pause' && (occasion !== 'flush' || !isProvablyUnfinished(draft))) {
       if (occasion === 'crowded') draft.limit = 'waiting';
-      this.cut(writer);
+      this.truncate(writer);
     }
   }
 }

@@ -44,7 +44,7 @@ export interface TextDraft {
   readonly format: TextEntry['format'];
 }
 
-/** A line that its collector cut. It keeps a place in the queue for whatever it turns out to be. */
+/** A line that its collector split. It keeps a place in the queue for whatever it turns out to be. */
 export interface PartialDraft {
   readonly kind: 'partial';
   readonly first: Line;

@@ -1,4 +1,4 @@
-import { TextBuffer } from '../../support/text-buffer.js';
+import { TextBuffer } from '../../support/strings.js';
 import { contentOf, type Line } from './line.js';
 
 /** The lines of a record, or the parts of a line. Only their text is kept, unless tokens need the lines. */

@@ -27,7 +27,7 @@ export class Line {
   format: Wrapping['format'] | null = null;
   /** The collector's time, in the spelling that tells most. */
   stamp: string | null = null;
-  /** The place in the queue that the line's first part took, if its collector cut it. */
+  /** The place in the queue that the line's first part took, if its collector split it. */
   slot: Slot | null = null;
   /** What was found wrong before the line's entry is built. */
   diagnostic: Diagnostic | null = null;
@@ -48,14 +48,14 @@ export class Line {
 }
 
 /** Where a line's text was taken from, so that a position in it can be traced back to the input. */
-export type Origin =
+type Origin =
   | { readonly kind: 'input' }
   | { readonly kind: 'decoded'; readonly outer: Line; readonly positions: Decoded['positions'] }
   | { readonly kind: 'joined'; readonly parts: readonly Line[] };
 
 const INPUT: Origin = { kind: 'input' };
 
-/** What a caller knew about a line that it had cut itself: an envelope that is not in the text. */
+/** What a caller knew about a line that it had split itself: an envelope that is not in the text. */
 export interface GivenWrapping {
   readonly format: Wrapping['format'];
   readonly layer: Omit<Layer, 'content'>;
@@ -74,7 +74,7 @@ export interface ContentSink extends Pick<LineSink, 'startRecord'> {
   offer(line: Line): boolean;
   /** Takes a line that was offered in vain and has no envelope left. */
   add(line: Line): void;
-  /** Takes what is left of a line that a limit cut. It is text, whatever it looks like. */
+  /** Takes what is left of a line that a limit truncated. It is text, whatever it looks like. */
   addExcess(line: Line): void;
 }
 

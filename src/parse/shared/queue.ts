@@ -1,6 +1,8 @@
-import { MAX_IDLE_LINES } from '../../model/limits.js';
 import type { Draft, DraftSink, PartialDraft } from './draft.js';
 import type { Line } from './line.js';
+
+/** An open record closes after this many lines in a row that are blank or from other writers, which bounds memory. */
+export const MAX_IDLE_LINES = 1000;
 
 /** A record that gets a line now and then would otherwise hold back a busy writer for ever. */
 const MAX_WAITING_ENTRIES = 20_000;

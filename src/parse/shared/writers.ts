@@ -1,5 +1,5 @@
 import type { Continuation } from '../../envelope/layer.js';
-import { detachString } from '../../support/detach.js';
+import { detachString } from '../../support/strings.js';
 import { Trend } from '../../time/trend.js';
 import { createWriterClock, type WriterClock } from '../../time/writer-clock.js';
 import type { PartialDraft, RecordDraft, TextDraft } from './draft.js';
@@ -46,8 +46,8 @@ export class Writer {
   lastPartContinues: Continuation = 'no';
   /** A Docker row of its has proved whole although it had no newline, so the next ones are whole too. */
   hasLostNewlines = false;
-  /** A limit cut its partial line, and parts of that are still to come. */
-  isInCutLine = false;
+  /** A limit truncated its partial line, and parts of that are still to come. */
+  isInTruncatedLine = false;
   /** A header has shown that its lines were copied from a web page. */
   hasNoBreakSpaces = false;
   hasSentKlog = false;
@@ -65,10 +65,10 @@ export class Writer {
   /** Blank lines since the open record's last. They are entries of their own unless another line continues it. */
   blanks: Slot<TextDraft>[] = [];
   /** Its latest record was closed early, and lines of that may still come. */
-  isInCutRecord = false;
+  isInTruncatedRecord = false;
   isPanicking = false;
 
-  // Build
+  // Assemble
   readonly clock: WriterClock;
   /** How its collector's time has gone from entry to entry. It is watched only until it rises. */
   readonly trend = new Trend();

@@ -88,7 +88,7 @@ export class FastLane {
     return start;
   }
 
-  /** Takes a record that lies between two cuts of a collapsed line, if it is bare. */
+  /** Takes a record that has been split from a collapsed line, if it is bare. */
   takeCollapsed(part: Line): boolean {
     const { text, header, start, end } = part;
     const isBare = header?.start === start && header.bodyStart < end && text.charCodeAt(header.bodyStart) !== ESCAPE;

@@ -5,7 +5,7 @@ import type { GivenWrapping, Line, LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 import { Splitter } from './splitter.js';
 
-/** Text that a caller has already cut, and what the caller knew about it. */
+/** Text that a caller has already split, and what the caller knew about it. */
 export interface Item {
   readonly text: string;
   readonly wrapping: GivenWrapping | null;

@@ -3,17 +3,17 @@ import { MAX_HEADER_LENGTH, type Header } from '../../syntax/header/header.js';
 import type { Settings } from '../options.js';
 import { Line, type Ending, type LineSink } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
-import { CollapsedCutter, LENGTH_TO_JUDGE } from './collapsed/cutter.js';
+import { LENGTH_TO_JUDGE, RecordStartFinder } from './collapsed/finder.js';
 import { CollapsedParts } from './collapsed/parts.js';
 import { FastLane, type Position } from './fast-lane.js';
 
 /** An unfinished line is copied in front of the next chunk until it is this long; then it is set aside. */
 const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 
-/** Cuts text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
+/** Splits text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
   readonly position: Position = { offset: 0, lineNumber: 1 };
-  private readonly cutter: CollapsedCutter;
+  private readonly finder: RecordStartFinder;
   private readonly parts: CollapsedParts;
   private readonly lane: FastLane | null;
   /** The unfinished line is `held + tail`. Only `tail` is searched again, which keeps long lines linear. */
@@ -28,7 +28,7 @@ export class Splitter {
     private readonly settings: Settings,
     private readonly writer: Writer,
   ) {
-    this.cutter = new CollapsedCutter(settings);
+    this.finder = new RecordStartFinder(settings);
     this.lane = settings.keepsLines ? null : new FastLane(next, settings, writer);
     this.parts = new CollapsedParts(next, this.lane);
   }
@@ -51,7 +51,7 @@ export class Splitter {
     for (let lf = text.indexOf('\n', from + this.tail.length); lf >= 0; lf = text.indexOf('\n', start)) {
       const afterLane = this.isStarted ? start : (this.lane?.take(text, start, lf, this.position) ?? start);
       if (afterLane > start) {
-        this.cutter.isUnderIntactLine = true;
+        this.finder.isUnderIntactLine = true;
         start = afterLane;
         lf = text.indexOf('\n', start);
       }
@@ -71,13 +71,13 @@ export class Splitter {
 
   private finishLine(text: string, start: number, end: number, rawEnd: number, ending: Ending): void {
     const isOnePart =
-      !this.isStarted && rawEnd - start <= this.settings.maxEntryLength && this.cutter.isIntact(text, start, end);
+      !this.isStarted && rawEnd - start <= this.settings.maxEntryLength && this.finder.isIntact(text, start, end);
     if (isOnePart) {
       this.next.accept(this.takeLine(text, start, end, rawEnd, ending, null), null);
     } else {
       const lastStart = this.emitParts(text, start, end, rawEnd, true);
-      const last = this.takeLine(text, lastStart, end, rawEnd, ending, this.cutter.header);
-      if (this.cutter.hasLostNewlines(ending)) this.parts.emit(last, last.offset === this.lineOffset);
+      const last = this.takeLine(text, lastStart, end, rawEnd, ending, this.finder.header);
+      if (this.finder.hasLostNewlines(ending)) this.parts.emit(last, last.offset === this.lineOffset);
       else this.next.accept(last, null);
       this.isStarted = false;
     }
@@ -86,23 +86,23 @@ export class Splitter {
 
   /** Emits the parts of a line that end before the line does, and returns where its last part starts. */
   private emitParts(text: string, lineStart: number, end: number, rawEnd: number, isWhole: boolean): number {
-    const { cutter } = this;
+    const { finder } = this;
     if (!this.isStarted) {
       this.isStarted = true;
       this.lineOffset = this.position.offset;
-      cutter.startLine(text, lineStart, end);
+      finder.startLine(text, lineStart, end);
     }
     for (let start = lineStart; ;) {
-      const { header } = cutter;
-      const cut = cutter.nextCut(this.held, text, end, isWhole);
-      const certainEnd = cut >= 0 ? cut : isWhole ? rawEnd : Math.min(end, cutter.searchedTo);
+      const { header } = finder;
+      const nextStart = finder.nextRecordStart(this.held, text, end, isWhole);
+      const certainEnd = nextStart >= 0 ? nextStart : isWhole ? rawEnd : Math.min(end, finder.searchedTo);
       while (this.held.length + certainEnd - start > this.settings.maxEntryLength) {
         start = this.emitOverlong(text, start, end);
       }
-      if (cut < 0) return start;
-      const part = this.takeLine(text, start, cut - 1, cut, 'space', header);
+      if (nextStart < 0) return start;
+      const part = this.takeLine(text, start, nextStart - 1, nextStart, 'space', header);
       this.parts.emit(part, part.offset === this.lineOffset);
-      start = cut;
+      start = nextStart;
     }
   }
 
@@ -118,11 +118,11 @@ export class Splitter {
 
   private keep(text: string, start: number): void {
     // One character before the search position stays, to show whether a space precedes a header.
-    const searchedTo = Math.min(this.cutter.searchedTo, text.length - 1) - 1;
+    const searchedTo = Math.min(this.finder.searchedTo, text.length - 1) - 1;
     const tailStart = text.length - start > MAX_TAIL_LENGTH ? Math.max(start, searchedTo) : start;
     this.held += text.slice(start, tailStart);
     this.tail = text.slice(tailStart);
-    this.cutter.rebase(tailStart);
+    this.finder.rebase(tailStart);
   }
 
   private takeLine(

@@ -1,6 +1,6 @@
 import { findHeader, NO_BREAK_SPACE, withPlainSpaces } from '../../syntax/header/header.js';
 import { contentOf, withText, type Line } from '../shared/line.js';
-import { findPrefixLength } from './prefix-length.js';
+import { findPrefixLength } from './prefixes.js';
 
 /** Whether no-break spaces alone keep the content from starting a record. Behind a clean prefix, they are its writer's. */
 export function hidesHeader(content: string): boolean {

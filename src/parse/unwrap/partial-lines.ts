@@ -1,4 +1,4 @@
-import { findKlog } from '../../envelope/find-klog.js';
+import { findKlog } from '../../envelope/formats.js';
 import type { Continuation } from '../../envelope/layer.js';
 import type { Settings } from '../options.js';
 import type { PartialDraft } from '../shared/draft.js';
@@ -7,7 +7,7 @@ import { contentOf, withText, type Line } from '../shared/line.js';
 import type { DraftQueue, Holder, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
 
-/** Rejoins the lines that a collector cut. A line keeps the place in the queue that its first part took. */
+/** Rejoins the lines that a collector split. A line keeps the place in the queue that its first part took. */
 export class PartialLines {
   constructor(
     private readonly settings: Settings,
@@ -22,7 +22,7 @@ export class PartialLines {
     writer.lastPartContinues = continues;
     const slot = writer.partial;
     const goesOn = isPartial && ending !== 'limit' && ending !== 'space';
-    if (isPartial && ending === 'limit') writer.isInCutLine = true;
+    if (isPartial && ending === 'limit') writer.isInTruncatedLine = true;
     if (slot === null) {
       if (!goesOn) return part;
       const parts = new GatheredLines(part, false, this.settings.keepsLines);
@@ -45,15 +45,15 @@ export class PartialLines {
     }
     const fits =
       ending !== 'limit' && writer.partial.draft.parts.rawLength + raw.length <= this.settings.maxEntryLength;
-    const line = fits ? null : this.cutShort(writer);
+    const line = fits ? null : this.truncate(writer);
     if (line !== null) line.ending = 'limit';
     return line;
   }
 
   /** Returns the writer's unfinished line as it is. */
-  cutShort(writer: Writer): Line | null {
+  truncate(writer: Writer): Line | null {
     if (writer.partial === null) return null;
-    writer.isInCutLine = true;
+    writer.isInTruncatedLine = true;
     return finish(writer.partial);
   }
 }

@@ -1,5 +1,4 @@
-import { findKlog, MAX_LAYERS } from '../../envelope/find-klog.js';
-import { readEnvelope } from '../../envelope/formats.js';
+import { findKlog, MAX_LAYERS, readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Continuation, type Layer, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import type { Settings } from '../options.js';
@@ -16,7 +15,7 @@ import { learnPrefix, matchPrefix } from './prefixes.js';
 /** Takes the envelopes off each line, from the outside in, until the next stage takes what is left. */
 export class Unwrapper implements LineSink, Holder {
   private readonly partials: PartialLines;
-  private isInCutLine = false;
+  private isInTruncatedLine = false;
 
   constructor(
     private readonly next: ContentSink,
@@ -28,8 +27,8 @@ export class Unwrapper implements LineSink, Holder {
   }
 
   accept(line: Line, given: GivenWrapping | null): void {
-    const isExcess = this.isInCutLine;
-    this.isInCutLine = line.ending === 'limit';
+    const isExcess = this.isInTruncatedLine;
+    this.isInTruncatedLine = line.ending === 'limit';
     this.queue.startLine(line);
     if (given !== null) wrapLine(line, given, this.writers.get(line.writer, given.layer.writer));
     if (isExcess) this.next.addExcess(line);
@@ -40,14 +39,14 @@ export class Unwrapper implements LineSink, Holder {
 
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
     writer.decoration = '';
-    const isInLine = this.isInCutLine || writer.isInCutLine || writer.partial !== null;
+    const isInLine = this.isInTruncatedLine || writer.isInTruncatedLine || writer.partial !== null;
     return isInLine || writer.hasNoBreakSpaces ? null : this.next.startRecord(writer, isGuessed);
   }
 
   /** A partial line that can wait no longer is read with the parts that it has. */
   review({ draft }: Slot, occasion: Occasion): void {
     if (occasion === 'pause' || occasion === 'flush') return;
-    const line = this.partials.cutShort(draft.first.writer);
+    const line = this.partials.truncate(draft.first.writer);
     if (line !== null) this.unwrap(line, 1);
   }
 
@@ -95,15 +94,15 @@ export class Unwrapper implements LineSink, Holder {
     return inner.hasSentKlog ? wrapping : null;
   }
 
-  /** Unwraps a line of a collector that cuts lines, once it is whole. */
+  /** Unwraps a line of a collector that splits lines, once it is whole. */
   private rejoin(part: Line, continues: Continuation, depth: number): void {
     const { writer } = part;
     if (writer.partial !== null) this.queue.expireIfIdle(writer.partial);
     const earlier = this.partials.endBefore(part);
     if (earlier !== null) this.unwrap(earlier, depth);
     if (continues !== 'perhaps') writer.hasLostNewlines = false;
-    if (writer.isInCutLine) {
-      writer.isInCutLine = continues !== 'no';
+    if (writer.isInTruncatedLine) {
+      writer.isInTruncatedLine = continues !== 'no';
       this.next.addExcess(part);
       return;
     }

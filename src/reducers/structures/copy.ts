@@ -1,5 +1,5 @@
-import { detachString } from '../../support/detach.js';
 import { setField } from '../../model/fields.js';
+import { detachString } from '../../support/strings.js';
 
 /** Deeper than any entry; it stops a caller's linked list from overflowing the stack. */
 const MAX_COPY_DEPTH = 256;

@@ -1,4 +1,4 @@
-import { detachString } from '../../support/detach.js';
+import { detachString } from '../../support/strings.js';
 
 /** What groups are named by. */
 export type Key = string | number;

@@ -1,6 +1,6 @@
 import type { KlogEntry } from '../../model/entry.js';
 import { fieldText } from '../../model/fields.js';
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { findClosingQuote, scanQuoted } from '../../syntax/go-string.js';
 import { maskWords } from './mask.js';
 

@@ -1,4 +1,4 @@
-import { firstLine } from '../../support/first-line.js';
+import { firstLine } from '../../support/strings.js';
 import { DOT, EQUALS, QUOTE, SPACE, ZERO } from '../../syntax/characters.js';
 import { findClosingQuote } from '../../syntax/go-string.js';
 

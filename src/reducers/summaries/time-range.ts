@@ -1,7 +1,6 @@
 import type { KlogEntry } from '../../model/entry.js';
 import { MS_PER_DAY, type Timestamp } from '../../model/timestamp.js';
-import { elapsedMs } from '../../time/elapsed.js';
-import { microsFromJanuary, microsFromJuly } from '../../time/undated.js';
+import { elapsedMs, microsFromJanuary, microsFromJuly } from '../../time/undated.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 
 /** From the earliest time to the latest. */

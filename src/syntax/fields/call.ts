@@ -1,4 +1,4 @@
-import { attempt } from '../attempt.js';
+import { attempt } from '../../model/token.js';
 import { scanKlogr } from './klogr.js';
 import type { Payload, PayloadSink } from './payload.js';
 import { scanStructured } from './structured.js';

@@ -1,6 +1,6 @@
 import { EQUALS, QUOTE, skipSpaces, SPACE } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
-import { scanJsonValue } from '../json/member.js';
+import { scanJsonValue } from '../json/value.js';
 import { addField, createPayload, type Payload, type PayloadSink } from './payload.js';
 
 /** Reads klogr's older form, `name "msg"="hi" "k"=[1]`; `null` unless all of the text has it. */

@@ -1,9 +1,9 @@
 import type { Json } from '../../model/fields.js';
+import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from '../characters.js';
+import { findClosingQuote, scanQuoted, unescapeTruncated } from '../go-string.js';
+import { opensCompound, readScalar, scanCompound } from '../json/value.js';
 import { RecentKeys } from '../recent-keys.js';
 import { scanBlock, scanCollapsedBlock } from './block.js';
-import { CR, EQUALS, LESS_THAN, LF, QUOTE, skipSpaces, SPACE, trimmedEnd } from '../characters.js';
-import { findClosingQuote, scanQuoted, unescapeCut } from '../go-string.js';
-import { opensCompound, readScalar, scanCompound } from '../json/value.js';
 import { addField, createPayload, DISCARD, reportUnterminated, type Payload, type PayloadSink } from './payload.js';
 import { findBalancedEnd, findNextPair } from './unquoted.js';
 
@@ -112,7 +112,7 @@ function readQuoted(cursor: Cursor): string | undefined {
   if (findClosingQuote(text, at, end) >= 0) return undefined;
   cursor.at = end;
   reportUnterminated(cursor.payload, 'quote');
-  return unescapeCut(text.slice(at + 1, end)) ?? undefined;
+  return unescapeTruncated(text.slice(at + 1, end)) ?? undefined;
 }
 
 function opensBlock(cursor: Cursor, at: number): boolean {

@@ -1,5 +1,5 @@
 import type { Source } from '../../model/entry.js';
-import { detachString } from '../../support/detach.js';
+import { detachString } from '../../support/strings.js';
 import { hasAt, SPACE } from '../characters.js';
 
 /** The part of a header between its clock and its bracket: `       1 options.go:220`. */

@@ -3,9 +3,9 @@ import type { Json } from '../../model/fields.js';
 import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
 import type { Mark, Marks } from '../../model/token.js';
 import { CLOSE_BRACE, COLON, COMMA, hasAt, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from '../characters.js';
-import { scanQuoted } from '../go-string.js';
-import { scanJsonValue } from './member.js';
 import { addField, createPayload, type Payload } from '../fields/payload.js';
+import { scanQuoted } from '../go-string.js';
+import { scanJsonValue } from './value.js';
 
 /** A line of `--logging-format=json`. */
 export interface JsonRecord {

@@ -4,6 +4,7 @@ import {
   BACKSLASH,
   CLOSE_BRACE,
   CLOSE_BRACKET,
+  COMMA,
   digitsValue,
   isDigit,
   MINUS,
@@ -14,7 +15,7 @@ import {
   SPACE,
   ZERO,
 } from '../characters.js';
-import { findClosingQuote } from '../go-string.js';
+import { findClosingQuote, scanQuoted } from '../go-string.js';
 
 /** Deeper results could overflow the stack in `JSON.stringify`. */
 export const MAX_DEPTH = 64;
@@ -28,7 +29,7 @@ const NUMBER_CHARACTERS = /[-+.\deE]+/y;
 const JSON_OPENING = /^(?:\{\s*["}]|\[\s*(?:["{[\]]|(?:-?\d[-+.\deE]*|true|false|null)\s*[,\]]))/;
 
 /** A JSON object or array, and the index after it. */
-export interface Compound {
+interface Compound {
   readonly value: Json;
   readonly end: number;
 }
@@ -125,4 +126,23 @@ function parseJson(text: string): Json | undefined {
 
 export function opensCompound(code: number): boolean {
   return code === OPEN_BRACE || code === OPEN_BRACKET;
+}
+
+/** Reads a string, an object, an array or a bare word, as klogr and the JSON format write them after a quoted key. */
+export function scanJsonValue(
+  text: string,
+  start: number,
+  end: number,
+  found: Diagnosed,
+): { value: Json; end: number } | null {
+  if (start >= end) return null;
+  const first = text.charCodeAt(start);
+  if (first === QUOTE) return scanQuoted(text, start, end);
+  if (opensCompound(first)) return scanCompound(text, start, end, true, found);
+  let at = start;
+  for (; at < end; at++) {
+    const code = text.charCodeAt(at);
+    if (code === SPACE || code === COMMA || code === CLOSE_BRACE) break;
+  }
+  return at > start ? { value: readScalar(text.slice(start, at)), end: at } : null;
 }

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { klogLog, klogText } from '../../../src/fast-check/index.js';
 import { splitKlog } from '../../../src/index.js';
-import { seekWithRunUp } from '../../../src/input/range/seek.js';
-import { splitWithRunUp } from '../../../src/input/range/split.js';
+import { seekWithLookBack } from '../../../src/input/range/seek.js';
+import { splitWithLookBack } from '../../../src/input/range/split.js';
 import { records } from '../../helpers.js';
 import { cri, docker, row, wrap, WRAPPERS } from '../../properties/wrappers.js';
 import { essence, expectToAddUp, headerAt, inMemory, logOf, recordsIn } from './logs.js';
@@ -38,9 +38,9 @@ async function expectSplitsToAddUp(texts, share = 1) {
   const numRuns = Math.ceil(fc.readConfigureGlobal().numRuns * share);
   const rangeSizes = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.integer({ min: 300, max: 3000 }));
   await fc.assert(
-    fc.asyncProperty(texts, rangeSizes, fc.constantFrom(16, 100, 16_384), async (text, rangeBytes, runUpBytes) => {
+    fc.asyncProperty(texts, rangeSizes, fc.constantFrom(16, 100, 16_384), async (text, rangeBytes, lookBackBytes) => {
       const bytes = Buffer.from(text);
-      const ranges = await splitWithRunUp(inMemory(bytes), rangeBytes, OPTIONS, runUpBytes);
+      const ranges = await splitWithLookBack(inMemory(bytes), rangeBytes, OPTIONS, lookBackBytes);
       expectToAddUp(bytes, ranges, OPTIONS);
       cutCount += ranges.length - 1;
     }),
@@ -127,7 +127,7 @@ test('the range that seekKlog finds holds the records of its window, as the whol
       const until = spanMs % 5 === 0 ? undefined : (since ?? firstMs) + spanMs;
       const isInWindow = ({ timestamp: { epochMicros } }) =>
         epochMicros >= (since ?? 0) * 1000 && epochMicros <= (until ?? Infinity) * 1000;
-      const range = await seekWithRunUp(inMemory(bytes), { since, until }, OPTIONS, 100);
+      const range = await seekWithLookBack(inMemory(bytes), { since, until }, OPTIONS, 100);
       expect(recordsIn(bytes, range).filter(isInWindow)).toEqual(
         records(bytes, OPTIONS).map(essence).filter(isInWindow),
       );

@@ -1,6 +1,5 @@
 import type { KlogEntry, KlogRecord, TextEntry, Timestamp } from '../../../index.js';
-import { detachString } from '../../../support/detach.js';
-import { firstLine } from '../../../support/first-line.js';
+import { detachString, firstLine } from '../../../support/strings.js';
 import { findForeignSign } from '../../../syntax/foreign.js';
 import { findClosingQuote } from '../../../syntax/go-string.js';
 import { wallMs } from '../../../time/calendar.js';

@@ -1,4 +1,4 @@
-import { detachString } from '../../../support/detach.js';
+import { detachString } from '../../../support/strings.js';
 import { STACK } from '../wording.js';
 
 /** What a run of frames says about where a crash began. */

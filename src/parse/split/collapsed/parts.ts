@@ -1,4 +1,4 @@
-import { findKlog } from '../../../envelope/find-klog.js';
+import { findKlog } from '../../../envelope/formats.js';
 import { SPACE } from '../../../syntax/characters.js';
 import { findHeader } from '../../../syntax/header/header.js';
 import { contentOf, takeFront, type Line, type LineSink } from '../../shared/line.js';
@@ -14,7 +14,7 @@ const LANDMARK =
 /** Both loggers write this word. */
 const LEVEL = 'level';
 
-/** Emits what lies between the cuts of collapsed lines: a record, and any lines that had stood around it. */
+/** Emits what lies between two record starts of a collapsed line: a record, and any lines that had stood around it. */
 export class CollapsedParts {
   /** No `LEVEL` starts before this offset. One search serves many parts. */
   private clearToOffset = 0;

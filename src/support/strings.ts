@@ -1,3 +1,16 @@
+export function firstLine(text: string): string {
+  const lineBreak = text.indexOf('\n');
+  return lineBreak < 0 ? text : text.slice(0, lineBreak);
+}
+
+/** Engines copy shorter slices, and make longer ones point into their parent. */
+const MIN_SLICE_LENGTH = 13;
+
+/** An equal string that does not keep the chunk that it was cut from alive. */
+export function detachString(text: string): string {
+  return text.length < MIN_SLICE_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('');
+}
+
 /** Each piece costs some 40 bytes until it is joined, which millions of tiny lines could not afford. */
 const MAX_LOOSE_PIECES = 1024;
 

@@ -1,6 +1,6 @@
 import { NO_DIAGNOSTICS, type Diagnosed } from '../../model/diagnostic.js';
 import { NO_FIELDS, type Fields } from '../../model/fields.js';
-import { attempt } from '../../syntax/attempt.js';
+import { attempt } from '../../model/token.js';
 import { scanPayload } from '../../syntax/fields/call.js';
 import type { PayloadSink } from '../../syntax/fields/payload.js';
 import { reportMalformed, scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';

@@ -1,10 +1,23 @@
-import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
-import { findHeader, scanHeader } from '../../syntax/header/header.js';
-import { MONTH_NAMES } from '../../syntax/trace/head.js';
-import { ANY_RFC_3339 } from '../rfc3339.js';
+import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
+import { findHeader, scanHeader } from '../syntax/header/header.js';
+import { MONTH_NAMES } from '../syntax/trace/head.js';
+
+/** A time as Go and systemd write it. Older systemd leaves the offset's colon out. */
+export const RFC_3339 = '\\d\\d\\d\\d-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,20})?(?:Z|[-+]\\d\\d:?\\d\\d)';
+
+/** The same as log stores write it: the `T` may be a space, and the offset may be missing. */
+export const ANY_RFC_3339 = '\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,20})?(?:Z|[-+]\\d\\d:?\\d\\d)?';
+
+export const LEADING_TIME = /* @__PURE__ */ new RegExp(`${RFC_3339}(?= |$)`, 'y');
+
+/** The time that is the line's first word. */
+export function leadingTime(line: string): string | null {
+  LEADING_TIME.lastIndex = 0;
+  return LEADING_TIME.test(line) ? line.slice(0, LEADING_TIME.lastIndex) : null;
+}
 
 /** A collector's time. */
-export interface RowTime {
+interface CollectorTime {
   /** As written; RFC 3339 if it was a number or a Date. */
   readonly time: string;
   /** RFC 3339 with every digit that was written, and without an offset if the zone is unknown. */
@@ -32,7 +45,7 @@ export function looksLikeTime(value: unknown): boolean {
 }
 
 /** Reads a time in any form that collectors write. `isUtc` says that a time without a zone is in UTC. */
-export function readTime(written = '', isUtc = false, isDayFirst?: boolean): RowTime | undefined {
+export function readTime(written = '', isUtc = false, isDayFirst?: boolean): CollectorTime | undefined {
   if (!isUtc && PLAIN_TIME.test(written)) return { time: written, stamp: written };
   const [, dateTime = fromLocalTime(written, isDayFirst), offset = '', name] = TEXT_TIME.exec(written) ?? [];
   if (dateTime === undefined) return fromEpoch(written);
@@ -66,7 +79,7 @@ function fromLocalTime(written: string, isDayFirst: boolean | undefined): string
 let lastSecond = { digits: '', text: '' };
 
 /** Up to 11 digits are seconds, and each three more make the unit a thousand times finer. */
-function fromEpoch(written: string): RowTime | undefined {
+function fromEpoch(written: string): CollectorTime | undefined {
   const [, whole, decimals = ''] = EPOCH.exec(written) ?? [];
   if (whole === undefined) return undefined;
   const secondsEnd = whole.length - 3 * Math.min(3, Math.floor(whole.length / 3) - 3);

@@ -12,10 +12,8 @@ import type { Settings } from '../options.js';
 import type { Draft, DraftSink, JsonDraft, RecordDraft, TextDraft } from '../shared/draft.js';
 import { contentOf, type Line } from '../shared/line.js';
 import { scanBody } from './body.js';
-import { checkJoinedLines } from './check-joined-lines.js';
-import { checkLimits } from './check-limits.js';
+import { checkJoinedLines, checkLimits, InputChecks } from './checks.js';
 import { COPIED_RECORDS, copyRecord } from './copy-record.js';
-import { InputChecks } from './input-checks.js';
 
 /** Turns drafts into entries. They must come in order, because each may date the next. */
 export class EntryBuilder implements DraftSink {

@@ -25,8 +25,8 @@ const LATER_LINE = /^ |\t| {2}|#011|Trace\[|s\] \[-?\d/;
  * Finds where the records of a line that lost its newlines begin. Collapsing also squeezes the
  * padding of the pid, and that tells a record from a header that a message quotes.
  */
-export class CollapsedCutter {
-  /** No cut lies before this index. `NOWHERE` once the line is known to be intact. */
+export class RecordStartFinder {
+  /** No record starts before this index. `NOWHERE` once the line is known to be intact. */
   searchedTo = 0;
   /** The header of the part that is being read, while it lies in the current text. */
   header: Header | null = null;
@@ -34,7 +34,7 @@ export class CollapsedCutter {
   isUnderIntactLine = false;
   private openCaller: Caller | null = null;
   private lineStart = 0;
-  private hasCut = false;
+  private hasSplit = false;
   /** The result of the last search, which may lie in a later line, so that no text is searched twice. */
   private candidate = -1;
 
@@ -56,7 +56,7 @@ export class CollapsedCutter {
     this.searchedTo = this.isIntact(text, start, end) ? NOWHERE : start;
     this.lineStart = start;
     this.header = this.openCaller = null;
-    this.hasCut = false;
+    this.hasSplit = false;
   }
 
   /** The text has changed: it has lost its first characters, or gained new last ones. */
@@ -68,7 +68,7 @@ export class CollapsedCutter {
   }
 
   /** The index of the next record's header, or -1. `held` precedes `text`; `isWhole` says that the line ends at `end`. */
-  nextCut(held: string, text: string, end: number, isWhole: boolean): number {
+  nextRecordStart(held: string, text: string, end: number, isWhole: boolean): number {
     while (this.searchedTo < end) {
       if (this.candidate < this.searchedTo) this.candidate = nextHeaderCandidate(text, this.searchedTo);
       const at = this.candidate;
@@ -89,7 +89,7 @@ export class CollapsedCutter {
       } else if (text.charCodeAt(at - 1) === SPACE && this.startsRecord(header.caller, this.openCaller)) {
         this.header = header;
         this.openCaller = header.caller;
-        this.hasCut = true;
+        this.hasSplit = true;
         this.isUnderIntactLine = false;
         return at;
       }
@@ -99,7 +99,7 @@ export class CollapsedCutter {
 
   /** Whether the line that has just ended was collapsed. A last record alone shows it by its header. */
   hasLostNewlines(ending: Ending): boolean {
-    return this.hasCut || (ending === 'none' && this.searchedTo !== NOWHERE && this.openCaller?.padding === 'lost');
+    return this.hasSplit || (ending === 'none' && this.searchedTo !== NOWHERE && this.openCaller?.padding === 'lost');
   }
 
   private takeFirstHeader(header: Header, held: string, text: string): void {
@@ -121,6 +121,6 @@ export class CollapsedCutter {
     if (this.settings.collapsed === true) return true;
     if (next.padding === 'kept') return false;
     // A wide pid has no padding to lose, so until the line has proved to be collapsed, it must repeat.
-    return this.hasCut || next.pid === open.pid || (next.padding === 'lost' && open.padding === 'lost');
+    return this.hasSplit || next.pid === open.pid || (next.padding === 'lost' && open.padding === 'lost');
   }
 }

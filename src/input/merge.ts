@@ -1,9 +1,8 @@
-import type { KlogEntry } from '../../model/entry.js';
-import { describe } from '../../support/arguments.js';
-import { elapsedMs } from '../../time/elapsed.js';
-import { BatchIterator, type Batches } from '../stream/batch-iterator.js';
-import { isInput, openReader, type Awaitable, type Reader } from '../stream/reader.js';
-import { Heap } from './heap.js';
+import type { KlogEntry } from '../model/entry.js';
+import { describe } from '../support/arguments.js';
+import { elapsedMs } from '../time/undated.js';
+import { BatchIterator, type Batches } from './stream/batch-iterator.js';
+import { isInput, openReader, type Awaitable, type Reader } from './stream/reader.js';
 
 /**
  * One timeline from several logs, holding one entry of each. Each log keeps its own order, a text entry stays right
@@ -114,4 +113,42 @@ function checkEntry(name: string, entry: unknown): void {
 function notEntries(name: string, found: unknown): TypeError {
   const advice = 'Parse it first, with parseKlog or parseKlogStream.';
   return new TypeError(`The log ${describe(name)} must hold entries, but got ${describe(found)}. ${advice}`);
+}
+
+/** A binary heap whose first item is the least. */
+class Heap<Item> {
+  private readonly items: Item[] = [];
+
+  constructor(private readonly precedes: (a: Item, b: Item) => boolean) {}
+
+  add(item: Item): void {
+    let index = this.items.length;
+    while (index > 0) {
+      const parentIndex = (index - 1) >> 1;
+      const parent = this.items[parentIndex] as Item;
+      if (!this.precedes(item, parent)) break;
+      this.items[index] = parent;
+      index = parentIndex;
+    }
+    this.items[index] = item;
+  }
+
+  takeFirst(): Item | undefined {
+    const [first] = this.items;
+    const last = this.items.pop();
+    if (last !== undefined && this.items.length > 0) this.sinkFromTop(last);
+    return first;
+  }
+
+  private sinkFromTop(item: Item): void {
+    const { items } = this;
+    let index = 0;
+    for (let child = 1; child < items.length; child = 2 * index + 1) {
+      if (child + 1 < items.length && this.precedes(items[child + 1] as Item, items[child] as Item)) child++;
+      if (!this.precedes(items[child] as Item, item)) break;
+      items[index] = items[child] as Item;
+      index = child;
+    }
+    items[index] = item;
+  }
 }

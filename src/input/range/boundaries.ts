@@ -1,0 +1,163 @@
+import { isRecord, type KlogRecord } from '../../model/entry.js';
+import type { Timestamp } from '../../model/timestamp.js';
+import { LF } from '../../syntax/characters.js';
+import { nearestYear } from '../../time/calendar.js';
+import { parseKlog } from '../text.js';
+import { zoneOffsetMs } from './dating.js';
+import { isSameLayout, layoutOf, mayBeQuoted, type SeekableLog } from './head.js';
+import { readBytes, Scanner, type ScannedRecord } from './scanner.js';
+
+/** A byte at which a range can start, and the time of the range's first record. */
+export interface Boundary {
+  readonly start: number;
+  readonly timestamp: Timestamp;
+  /** The year that a parse of the whole log gives the record, if what was read near it settles that. */
+  readonly knownYear: number | null;
+  /** Whether the record or its envelope states the year, as those after it then will. */
+  readonly statesYear: boolean;
+}
+
+/** The start of the log. */
+function firstBoundary({ head: { first, evidence }, options }: SeekableLog): Boundary {
+  const { timestamp } = first;
+  return {
+    start: 0,
+    timestamp,
+    knownYear: options.year ?? (evidence && nearestYear(timestamp, evidence)),
+    statesYear: statesYear(first),
+  };
+}
+
+/** `record` is as the scanner has it, and `alone` as its own text gives it. */
+function boundaryAt(start: number, { timestamp }: KlogRecord, alone: KlogRecord, { options }: SeekableLog): Boundary {
+  const isOverruled = options.year !== undefined && timestamp.yearFrom !== 'option';
+  return { start, timestamp, knownYear: isOverruled ? null : timestamp.year, statesYear: statesYear(alone) };
+}
+
+function statesYear({ timestamp }: KlogRecord): boolean {
+  return timestamp.yearFrom === 'record' || timestamp.yearFrom === 'envelope';
+}
+
+/** Twice the default `maxEntryLength`. */
+const MAX_SEARCH_BYTES = 2 ** 25;
+/** After this many, a boundary is made where a record surely starts, though it may part interleaved lines. */
+const MAX_DOUBTFUL_RECORDS = 1000;
+
+/** The start of the log, and the first boundary in each later stretch of `stretchBytes` that has one. */
+export async function findBoundaries(seekable: SeekableLog, stretchBytes: number): Promise<Boundary[]> {
+  const finder = new BoundaryFinder(seekable);
+  const boundaries = [firstBoundary(seekable)];
+  for (let from = stretchBytes; from < seekable.log.size; from += stretchBytes) {
+    const boundary = await finder.find(from, from + stretchBytes);
+    if (boundary !== null) boundaries.push(boundary);
+  }
+  return boundaries;
+}
+
+/** Finds boundaries in rising order. Passing one over makes a range longer, but a wrong one misreads the log. */
+export class BoundaryFinder {
+  private scanner: Scanner | null = null;
+  /** The last two records, none of them from before the latest boundary. */
+  private recent: KlogRecord[] = [];
+  private doubtfulCount = 0;
+  /** The scanner began in the middle of a collapsed line, so its parser was told that every line is one. */
+  private assumesCollapsed = false;
+
+  constructor(private readonly seekable: SeekableLog) {}
+
+  /** The first boundary from `from` up to `before`; `null` if none is near. */
+  async find(from: number, before: number): Promise<Boundary | null> {
+    const scanner = await this.scannerBefore(from);
+    // A record is seen only once it has ended.
+    const limit = Math.min(from + MAX_SEARCH_BYTES, 2 * before - from + this.seekable.lookBackBytes);
+    for (let seen = await scanner.peek(limit); seen !== null; seen = await scanner.peek(limit)) {
+      const { record, start } = seen;
+      if (start !== null && start >= before) break;
+      await scanner.take(limit);
+      const alone = start !== null && start >= from ? await this.readAsFirst(seen, scanner) : null;
+      if (start !== null && alone !== null && this.accepts(seen, alone)) {
+        this.recent = [record];
+        this.doubtfulCount = 0;
+        return boundaryAt(start, record, alone, this.seekable);
+      }
+      this.recent = [...this.recent.slice(-1), record];
+    }
+    return null;
+  }
+
+  /** Reads on in the last scanner if that is near enough. */
+  private async scannerBefore(position: number): Promise<Scanner> {
+    const { log, head, options, framing, lookBackBytes } = this.seekable;
+    const start = Math.max(0, position - lookBackBytes);
+    const isStale = this.recent.some((record) => this.mayBeMisjudged(record));
+    if (this.scanner !== null && start <= this.scanner.position && !isStale) return this.scanner;
+    this.assumesCollapsed = start > 0 && head.isCollapsed && !(await readBytes(log, start, position)).includes(LF);
+    this.recent = [];
+    this.scanner = new Scanner(log, {
+      start,
+      firstReadBytes: 2 * lookBackBytes,
+      skipsLine: start > 0 && !this.assumesCollapsed,
+      parseOptions: {
+        ...framing,
+        collapsed: this.assumesCollapsed || framing.collapsed,
+        // The option is the year of the log's first record.
+        year: start === 0 ? options.year : undefined,
+      },
+    });
+    return this.scanner;
+  }
+
+  /** The record as a range that starts with it would give it; `null` if a boundary there might change any record. */
+  private async readAsFirst(seen: ScannedRecord, scanner: Scanner): Promise<KlogRecord | null> {
+    const { seekable, recent } = this;
+    const { record } = seen;
+    if (mayBeFalseStart(seen, seekable)) return null;
+    if (seen.startsLine) return readAlone([record], seekable);
+
+    if (!seekable.head.isCollapsed || this.mayBeMisjudged(record) || recent.length < 2) return null;
+    // It can take two records to show that a line is collapsed, so each side of the boundary must show it.
+    if (readAlone(recent, seekable) === null || readAlone([...recent, record], seekable) === null) return null;
+    const next = await scanner.peek(Infinity);
+    return readAlone(next === null ? [record] : [record, next.record], seekable);
+  }
+
+  private mayBeMisjudged({ lineNumber }: KlogRecord): boolean {
+    return this.assumesCollapsed && lineNumber > 1;
+  }
+
+  private accepts(seen: ScannedRecord, alone: KlogRecord): boolean {
+    return !isDoubtful(seen, alone, this.seekable) || ++this.doubtfulCount > MAX_DOUBTFUL_RECORDS;
+  }
+}
+
+/** Whether a parser that had read the log from its start might see no record here. */
+function mayBeFalseStart({ record, isFirstOfStream }: ScannedRecord, { head }: SeekableLog): boolean {
+  const layout = layoutOf(record);
+  const mayBeInBlock = layout !== null && !isSameLayout(layout, head.layout) && mayBeQuoted(layout, head.layout);
+  return mayBeInBlock || isFirstOfStream || mayBeRow(record);
+}
+
+/** Only the rows before it tell a collector's `{"ts":…,"msg":…}` from a JSON record with no level and no caller. */
+function mayBeRow({ format, verbosity, source }: KlogRecord): boolean {
+  return format === 'json' && verbosity === null && source.file === '???';
+}
+
+/** Parses the records' text by itself, and gives the first; `null` if they do not come out the same. */
+function readAlone(records: readonly KlogRecord[], { framing }: SeekableLog): KlogRecord | null {
+  const alone = parseKlog(records.map(({ raw }) => raw).join(''), framing).filter(isRecord);
+  const isSame = records.every(
+    ({ raw, message }, index) => alone[index]?.raw === raw && alone[index].message === message,
+  );
+  return isSame ? (alone[0] ?? null) : null;
+}
+
+/** Whether a boundary at a true record is better made at a later one. */
+function isDoubtful({ record, interrupts }: ScannedRecord, alone: KlogRecord, { head, options }: SeekableLog): boolean {
+  const layout = layoutOf(record);
+  // An unusual prefix may be the start of a line in another record's message.
+  if (interrupts || (layout !== null && !isSameLayout(layout, head.layout))) return true;
+  // A line that was collected late would give its range the wrong zone.
+  const learnsZone =
+    options.timeZone === undefined && [record, alone].some(({ timestamp }) => timestamp.zoneFrom === 'envelope');
+  return learnsZone && zoneOffsetMs(alone.timestamp) !== zoneOffsetMs(record.timestamp);
+}
