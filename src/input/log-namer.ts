@@ -1,6 +1,7 @@
 import type { KlogEntry } from '../model/entry.js';
 import type { Envelope } from '../model/envelope.js';
 import { describe } from '../support/arguments.js';
+import { detachString } from '../support/strings.js';
 
 /** `kubectl cluster-info dump` writes the first two, and `minikube logs` and `tail` the third. */
 const DUMP_START = /^==== START logs for container (\S+) of pod (\S+) ====/;
@@ -27,11 +28,24 @@ export function createLogNamer(inputName: string): (entry: KlogEntry) => string 
     throw new TypeError(`inputName must be a string such as the file's name, but got ${describe(inputName)}.`);
   }
   let section = '';
+  let last = { section, envelope: null as Envelope | null, name: inputName };
   return ({ kind, message, envelope }) => {
     if (kind === 'text') section = sectionOpenedBy(message) ?? section;
-    const part = envelope === null ? section : `${section} ${writerOf(envelope)}`.trim();
-    return part === '' ? inputName : `${inputName}: ${part}`;
+    // Entries come in runs, and making a name costs as much as parsing a line.
+    if (section !== last.section || !isSameWriter(envelope, last.envelope)) {
+      const part = envelope === null ? section : `${section} ${writerOf(envelope)}`.trim();
+      last = { section, envelope, name: part === '' ? inputName : detachString(`${inputName}: ${part}`) };
+    }
+    return last.name;
   };
+}
+
+function isSameWriter(a: Envelope | null, b: Envelope | null): boolean {
+  if (a === null || b === null) return a === b;
+  const isSameContainer = a.pod === b.pod && a.container === b.container && a.namespace === b.namespace;
+  return (
+    isSameContainer && a.program === b.program && a.host === b.host && a.writer === b.writer && a.prefix === b.prefix
+  );
 }
 
 function sectionOpenedBy(line: string): string | undefined {

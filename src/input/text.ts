@@ -56,7 +56,7 @@ export function createParser(options?: ParseOptions): KlogParser {
 
 /**
  * Once a full collection finds no instance of a class, V8 discards the code that it optimised for it, and the next
- * parse is a third slower. This parser waits for ever in a record of two lines, to keep one instance of each alive.
+ * parse is a third slower. This parser waits for ever in a record of two wrapped lines, to keep one instance of each alive.
  */
 let idleParser: KlogParser | null | undefined;
 
@@ -64,7 +64,7 @@ function openChunkFeeder({ lines, root }: Pipeline, settings: Settings): Feeder<
   if (idleParser === undefined) {
     idleParser = null;
     idleParser = createParser();
-    idleParser.push('I0101 00:00:00.000000       1 a:1] a\nb\n');
+    idleParser.push('Jan 1 00:00:00 a: I0101 00:00:00.000000       1 a:1] a\nJan 1 00:00:00 a: b\n');
   }
   const decoder = new Decoder();
   const splitter = new Splitter(lines, settings, root);

@@ -75,7 +75,7 @@ export async function* readBytes(
   onRead: (byteCount: number) => void,
   onFailure: (error: unknown) => void,
 ): AsyncGenerator<Uint8Array> {
-  const stream = path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 18 });
+  const stream = path === STDIN ? process.stdin : createReadStream(path);
   for (const signal of signals) addAbortSignal(signal, stream);
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
   async function* stored(first: Buffer | undefined): AsyncGenerator<Buffer> {

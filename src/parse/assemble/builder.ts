@@ -13,12 +13,10 @@ import type { Draft, DraftSink, JsonDraft, RecordDraft, TextDraft } from '../sha
 import { contentOf, type Line } from '../shared/line.js';
 import { scanBody } from './body.js';
 import { checkJoinedLines, checkLimits, InputChecks } from './checks.js';
-import { COPIED_RECORDS, copyRecord } from './copy-record.js';
 
 /** Turns drafts into entries. They must come in order, because each may date the next. */
 export class EntryBuilder implements DraftSink {
   private entries: KlogEntry[] = [];
-  private copiesLeft: number;
   private readonly dater: Dater;
   private readonly backfill: Backfill;
   private readonly inputChecks = new InputChecks();
@@ -28,7 +26,6 @@ export class EntryBuilder implements DraftSink {
     private readonly settings: Settings,
     isWhole: boolean,
   ) {
-    this.copiesLeft = isWhole ? 0 : COPIED_RECORDS;
     this.dater = new Dater(settings);
     this.backfill = new Backfill(settings, isWhole);
   }
@@ -89,9 +86,7 @@ export class EntryBuilder implements DraftSink {
       raw: draft.lines?.raw() ?? first.raw,
     };
     this.backfill.note(record, writer.clock, envelope !== null);
-    if (this.copiesLeft === 0) return record;
-    this.copiesLeft--;
-    return copyRecord(record);
+    return record;
   }
 
   private buildJsonRecord(draft: JsonDraft, found: Diagnosed): KlogRecord | null {
