@@ -1,6 +1,7 @@
 import { findCsvDelimiter, findForm } from '../envelope/form.js';
 import {
   createParser,
+  elapsedMs,
   isRecord,
   parseKlog,
   parseKlogExport,
@@ -85,8 +86,7 @@ export class FileParser {
     const { form } = findForm(text);
     // A log may start with JSON, but no document has a bare record in it.
     const isDocument = form === 'document' && !parseKlog(text, { where: ({ envelope }) => !envelope }).some(isRecord);
-    const isExport =
-      form === 'csv' ? this.parseCsv !== undefined : isDocument || isNewestFirst(text.split('\n', DIRECTION_LINES));
+    const isExport = form === 'csv' ? this.parseCsv !== undefined : isDocument || startsNewestFirst(text);
     if (isExport) this.mode = 'whole';
     return isExport ? [] : null;
   }
@@ -115,6 +115,14 @@ export class FileParser {
     this.mode = 'refused';
     return [toNotice(diagnostic)];
   }
+}
+
+function startsNewestFirst(text: string): boolean {
+  // Most logs are spared the vote, since no record near their start is earlier than their first.
+  const [first, ...later] = parseKlog(text.slice(0, 2 ** 14)).filter(isRecord);
+  const isRising =
+    first && later.length > 0 && later.every(({ timestamp }) => elapsedMs(first.timestamp, timestamp) > 0);
+  return isRising !== true && isNewestFirst(text.split('\n', DIRECTION_LINES));
 }
 
 /** The time of the first record, if the text shows its year. */
