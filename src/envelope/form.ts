@@ -1,3 +1,4 @@
+import { firstLine } from '../support/strings.js';
 import { endsInString } from '../syntax/go-string.js';
 import { findHeader } from '../syntax/header/header.js';
 import { JSON_RECORD_OPENING } from '../syntax/json/record.js';
@@ -47,10 +48,11 @@ export class FormDetector {
 export function findForm(text: string): { form: Form; start: number } {
   const detector = new FormDetector();
   let start = 0;
-  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
-    if (detector.form === 'log') start = index;
+  for (let at = 0; at < text.length && !detector.isDecided;) {
+    const line = firstLine(text.slice(at));
+    if (detector.form === 'log' && line !== '') start = at;
     detector.see(line);
-    if (detector.isDecided) break;
+    at += line.length + 1;
   }
   return { form: detector.form, start };
 }

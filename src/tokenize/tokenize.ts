@@ -14,19 +14,22 @@ import { findRunUpStart } from './run-up.js';
 /** How much input is read before its tokens are yielded. */
 const STEP_LENGTH = 1 << 12;
 
-/** Matches every stretch of a gap between marks; the first group that takes part gives its kind. */
+/**
+ * Matches every stretch of a gap between marks; the first group that takes part gives its kind. Runs are bounded,
+ * because V8 may need stack for each character of one.
+ */
 interface GapRule {
   readonly pattern: RegExp;
   readonly kinds: readonly Token['kind'][];
 }
 
 const INSIDE_CONTENT: GapRule = {
-  // eslint-disable-next-line no-control-regex -- with `\p{Cc}`, V8 needs stack for each character of a run
-  pattern: /(\s+)|([\0-\x1f\x7f-\x9f]\[[\d;:]*[mK])|([^\s\0-\x1f\x7f-\x9f]+|[^])/g,
+  // eslint-disable-next-line no-control-regex -- `\p{Cc}` needs the slower Unicode mode
+  pattern: /(\s{1,1000000})|([\0-\x1f\x7f-\x9f]\[[\d;:]*[mK])|([^\s\0-\x1f\x7f-\x9f]{1,1000000}|[^])/g,
   kinds: ['whitespace', 'envelope', 'punctuation'],
 };
 const AROUND_CONTENT: GapRule = {
-  pattern: /(\r?\n|\r$)|([ \ufeff]$)|([^\r\n]+|\r)/g,
+  pattern: /(\r?\n|\r$)|([ \ufeff]$)|([^\r\n]{1,1000000}|\r)/g,
   kinds: ['newline', 'whitespace', 'envelope'],
 };
 

@@ -54,7 +54,7 @@ const UNREAD: readonly Diagnostic['code'][] = [
 const MIN_SLOW_ETCD_MS = 1000;
 const SHUTTING_DOWN = 'Shutting down';
 /** The verb may follow a symbol, and an error follows it. */
-const GIVING_UP = /^(?:\S{1,3} +)?(?:exiting|aborting|giving up)\b[^:\n]{0,100}: /i;
+const GIVING_UP = /^(?:\S{1,3} {1,9})?(?:exiting|aborting|giving up)\b[^:\n]{0,100}: /i;
 /** The kind of such an episode. It is a crash if the log ends with it. */
 export const GAVE_UP = 'gave-up';
 

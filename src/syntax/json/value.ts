@@ -22,7 +22,7 @@ export const MAX_DEPTH = 64;
 
 const MAX_SAFE_DIGITS = 15;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
-const INTEGER = /^-?\d+$/;
+const FRACTION_OR_EXPONENT = /[.eE]/;
 const ZERO_ENDS_FRACTION = /\.\d*0$/;
 const NUMBER_CHARACTERS = /[-+.\deE]+/y;
 // Spares `JSON.parse` a costly exception on Go's `{A:1}` and `[a b]`.
@@ -52,7 +52,7 @@ function isFewDigits(text: string): boolean {
 /** The number, or its text if a double cannot hold it. */
 function exactNumber(text: string): number | string {
   const value = Number(text);
-  const fits = INTEGER.test(text) ? Number.isSafeInteger(value) : Number.isFinite(value);
+  const fits = FRACTION_OR_EXPONENT.test(text) ? Number.isFinite(value) : Number.isSafeInteger(value);
   // Adding zero turns -0, which JSON does not keep, into 0.
   return fits ? value + 0 : text;
 }
