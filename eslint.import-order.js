@@ -12,7 +12,7 @@ const FOLDERS = [
   ['parse/options.js'],
   ['parse/shared'],
   // No stage imports another: each knows only the types that they hand over, and the pipeline joins them.
-  ['parse/decode', 'parse/split', 'parse/unwrap', 'parse/frame', 'parse/build'],
+  ['parse/decode', 'parse/split', 'parse/unwrap', 'parse/frame', 'parse/assemble'],
   ['parse/pipeline.js'],
   ['parse/parser.js'],
   ['input'],

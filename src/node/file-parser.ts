@@ -63,42 +63,49 @@ export class FileParser {
     if (this.parser !== null) return this.parser.push(text);
     this.text += text;
     if (this.mode === 'whole') return this.text.length > MAX_EXPORT_LENGTH ? this.refuse(EXPORT_TOO_LONG) : [];
-    return this.text.length < MAX_HEAD_LENGTH ? [] : (this.readHead() ?? this.startStream());
+    return this.text.length < MAX_HEAD_LENGTH ? [] : this.readHead(false);
   };
 
   /** A live pipe may never fill the head. */
-  readonly flush = (): KlogEntry[] =>
-    this.mode === 'head' && this.text.includes('\n') ? (this.readHead() ?? this.startStream()) : [];
+  readonly flush = (): KlogEntry[] => (this.mode === 'head' && this.text.includes('\n') ? this.readHead(false) : []);
 
   readonly end = (): KlogEntry[] => {
     const rest = this.decoder.end();
     if (this.parser !== null) return this.parser.push(rest).concat(this.parser.end());
     this.text += rest;
-    const entries = this.mode === 'head' ? (this.readHead() ?? parseKlog(this.text, this.options)) : [];
+    const entries = this.mode === 'head' ? this.readHead(true) : [];
     return this.mode === 'whole' ? this.parseWhole() : entries;
   };
 
-  /** `null` for a log that can be read in the order of its lines. */
-  private readHead(): KlogEntry[] | null {
-    const { text } = this;
+  private readHead(isWholeFile: boolean): KlogEntry[] {
+    const { text, options } = this;
     const fault = findEncodingFault(text);
     if (fault?.code === 'compressed-input') return this.refuse(fault);
     const { form } = findForm(text);
     // A log may start with JSON, but no document has a bare record in it.
     const isDocument = form === 'document' && !parseKlog(text, { where: ({ envelope }) => !envelope }).some(isRecord);
-    const isExport = form === 'csv' ? this.parseCsv !== undefined : isDocument || startsNewestFirst(text);
-    if (isExport) this.mode = 'whole';
-    return isExport ? [] : null;
-  }
+    if (isDocument || (form === 'csv' && this.parseCsv !== undefined)) return this.holdWhole();
 
-  /** A stream cannot go back to date its first records, so it starts from the time that they turn out to have. */
-  private startStream(): KlogEntry[] {
-    const { text, options, needsYear } = this;
-    const shown = needsYear ? (findFirstTime(text.slice(0, 2 ** 16), options) ?? findFirstTime(text, options)) : null;
+    const parse = (after: ParseOptions['after']): KlogEntry[] =>
+      isWholeFile ? parseKlog(text, options) : (this.parser = createParser({ ...options, after })).push(text);
+    // One parse shows of most logs that they need no second look. `where` would hide the signs.
+    const entries = options.where === undefined ? parse(options.after) : null;
+    const times = entries?.filter(isRecord).map(({ timestamp }) => timestamp);
+    if (!(times && startsWithEarliest(times)) && isNewestFirst(text.split('\n', DIRECTION_LINES))) {
+      return this.holdWhole();
+    }
     this.mode = 'stream';
     this.text = '';
-    this.parser = createParser({ ...options, after: shown ?? options.after });
-    return this.parser.push(text);
+    // A stream cannot go back to date its first records, so it starts from the time that they turn out to have.
+    const mayShowYearLater = this.needsYear && !isWholeFile && !(times && areDatedAlike(times));
+    const firstTime = mayShowYearLater ? findFirstTime(text, options) : null;
+    return firstTime === null && entries !== null ? entries : parse(firstTime ?? options.after);
+  }
+
+  private holdWhole(): [] {
+    this.mode = 'whole';
+    this.parser = null;
+    return [];
   }
 
   private parseWhole(): KlogEntry[] {
@@ -117,12 +124,14 @@ export class FileParser {
   }
 }
 
-function startsNewestFirst(text: string): boolean {
-  // Most logs are spared the vote, since no record near their start is earlier than their first.
-  const [first, ...later] = parseKlog(text.slice(0, 2 ** 14)).filter(isRecord);
-  const isRising =
-    first && later.length > 0 && later.every(({ timestamp }) => elapsedMs(first.timestamp, timestamp) > 0);
-  return isRising !== true && isNewestFirst(text.split('\n', DIRECTION_LINES));
+/** A lone record shows no direction, but its later lines may. */
+function startsWithEarliest(times: readonly Timestamp[]): boolean {
+  const [first, ...later] = times.slice(0, DIRECTION_LINES);
+  return first === undefined || (later.length > 0 && later.every((time) => elapsedMs(first, time) > 0));
+}
+
+function areDatedAlike(times: readonly Timestamp[]): boolean {
+  return times.every(({ yearFrom, zoneFrom }) => yearFrom === times[0]?.yearFrom && zoneFrom === times[0].zoneFrom);
 }
 
 /** The time of the first record, if the text shows its year. */

@@ -138,13 +138,13 @@ test('where and a reused buffer do not move the cuts', async () => {
 });
 
 test.each([
-  ['gzip', gzipSync(SOME), /cannot be cut.*gzip/],
-  ['UTF-16', Buffer.from(`\ufeff${SOME}`, 'utf16le'), /cannot be cut.*UTF-16/],
+  ['gzip', gzipSync(SOME), /cannot be split.*gzip/],
+  ['UTF-16', Buffer.from(`\ufeff${SOME}`, 'utf16le'), /cannot be split.*UTF-16/],
   ['a JSON document', Buffer.from(JSON.stringify({ events: [{ message: SOME }] }, null, 2)), /parseKlogExport/],
   ['a JSON document on one line', Buffer.from(JSON.stringify([{ message: SOME }])), /parseKlogExport/],
   ['CSV', Buffer.from(`@timestamp,@message\n2024-04-12 10:00:00.000,"${HEADER}m"\n`), /parseKlogExport/],
   ['a newest-first log', logOf(9, (index) => `2024-04-12T10:00:0${9 - index}Z ${HEADER}m\n`), /newest first/],
-  ['UTF-16 with no mark', Buffer.from(SOME, 'utf16le'), /cannot be cut.*UTF-16/],
+  ['UTF-16 with no mark', Buffer.from(SOME, 'utf16le'), /cannot be split.*UTF-16/],
 ])('%s is refused', async (_, bytes, message) => {
   await expect(splitKlog(inMemory(bytes), 1000)).rejects.toThrow(message);
 });
