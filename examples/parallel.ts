@@ -3,19 +3,18 @@ import { availableParallelism } from 'node:os';
 import { isMainThread, parentPort, Worker } from 'node:worker_threads';
 import type { ReducerState, ResultOf } from 'klog-parser';
 import { formatTriage } from 'klog-parser/triage';
-import { listFiles, STDIN } from './lib/input.js';
+import { listFiles, shortNames, STDIN } from './lib/input.js';
 import { counted, main, printLines, showStatus } from './lib/terminal.js';
 import { partsOf, type Part } from './parallel/parts.js';
 import { reducePart, REDUCERS, type Job } from './parallel/reducer.js';
-import { shortNames } from './triage/log-names.js';
 
 const USAGE = `Spreads one large file, or many, over the cores, and merges the states into the result of a single pass:
 the commonest patterns or, with --triage, what is wrong.
   tsx examples/parallel.ts [--triage] [--threads N] [--json] PATH...`;
 
 const FLAGS = { triage: { type: 'boolean' }, threads: { type: 'string' }, json: { type: 'boolean' } } as const;
-/** Small enough to keep every core busy to the end, and large enough that merging the states costs little. */
-const RANGE_BYTES = 8 * 2 ** 20;
+/** Sending and merging a state takes time, so a file has no more ranges than there are threads, and none is small. */
+const MIN_RANGE_BYTES = 8 * 2 ** 20;
 
 if (isMainThread) {
   main(USAGE, FLAGS, async (positionals, flags) => {
@@ -26,7 +25,7 @@ if (isMainThread) {
     const names = shortNames(paths);
     const parts: Part[][] = [];
     for (const [index, path] of paths.entries()) {
-      parts.push(await partsOf(path, names[index] ?? path, threads === 1 ? Infinity : RANGE_BYTES));
+      parts.push(await partsOf(path, names[index] ?? path, MIN_RANGE_BYTES, threads));
     }
     const job = flags.triage ? 'triage' : 'patterns';
     const result = REDUCERS[job].finish(await reduceAll(parts.flat(), job, threads));

@@ -1,8 +1,7 @@
 import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type Timestamp } from 'klog-parser';
 import { objectRefs } from 'klog-parser/cluster';
-import { listFiles, readInputs } from './lib/input.js';
+import { listFiles, shortNames, readInputs } from './lib/input.js';
 import { exactTime, main, noRecordsError, printLines, warn } from './lib/terminal.js';
-import { shortNames } from './triage/log-names.js';
 import { createWindowTest, WINDOW_FLAGS, withoutGuessedYear } from './triage/window.js';
 
 const USAGE = `Several logs as one, in time order. --object follows one pod, node or other object through them.

@@ -8,7 +8,7 @@ import { showStatus, warn } from './terminal.js';
 export const STDIN = '-';
 
 /** These say that there may be a log that the library could not see. */
-export const UNREAD: readonly Diagnostic['code'][] = [
+const UNREAD: readonly Diagnostic['code'][] = [
   ...['compressed-input', 'export-file', 'joined-lines', 'no-log-text', 'unknown-wrapper', 'unreadable-file'],
   ...['wrong-encoding', 'wrong-line-ends'],
 ];
@@ -67,4 +67,14 @@ export async function listFiles(paths: readonly string[]): Promise<string[]> {
     }
   }
   return [...byRealPath.values()];
+}
+
+/** Names each file as `readLogs` would: by what its path does not share with all the others. */
+export function shortNames(paths: readonly string[]): string[] {
+  const split = paths.map((path) => path.split(/[/\\]/));
+  const [first = []] = split;
+  const shared = first.findIndex((name, depth) =>
+    split.some((parts) => parts[depth] !== name || depth === parts.length - 1),
+  );
+  return split.map((parts) => parts.slice(shared).join('/'));
 }

@@ -21,11 +21,13 @@ interface Range extends KlogRange {
   readonly firstTime: Timestamp;
 }
 
-/** A log's ranges, or the whole of one that is small or cannot be cut: a pipe, gzip, a document, a newest-first log. */
-export async function partsOf(path: string, name: string, rangeBytes: number): Promise<Part[]> {
+/** A log's ranges, or the whole of one that is small or cannot be split: a pipe, gzip, a document, a newest-first log. */
+export async function partsOf(path: string, name: string, minBytes: number, maxCount = Infinity): Promise<Part[]> {
   const file = path === STDIN ? null : await stat(path);
-  const whole = [{ path, name, range: null, bytes: file?.size ?? 0 }];
-  const firstTime = file?.isFile() && file.size > rangeBytes ? await findFirstTime(path) : null;
+  const size = file?.size ?? 0;
+  const whole = [{ path, name, range: null, bytes: size }];
+  const rangeBytes = Math.max(minBytes, Math.ceil(size / maxCount));
+  const firstTime = file?.isFile() && size > rangeBytes ? await findFirstTime(path) : null;
   const referenceDate = toDate(firstTime);
   if (firstTime === null || referenceDate === null) return whole;
 
@@ -40,6 +42,7 @@ export async function partsOf(path: string, name: string, rangeBytes: number): P
         bytes: range.end - range.start,
         range: { ...range, linesBefore, charactersBefore, firstTime },
       });
+      if (range.end === log.size) break;
       for await (const text of bytesOf(path, range).setEncoding('utf8') as AsyncIterable<string>) {
         charactersBefore += text.length;
         for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) linesBefore++;
