@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import {
   combine,
+  count,
   createParser,
   isRecord,
   parseKlog,
@@ -18,6 +19,7 @@ import {
 import { stalls } from 'klog-parser/apiserver';
 import logfmt from 'logfmt';
 import { fullRegex, headerRegex } from './baselines.js';
+import { FILE_JOBS, saveBundle } from './files.js';
 import { FINDINGS_WORKLOADS, findingsAndParse } from './findings.js';
 import { ROWS, rowsAndFloor } from './rows.js';
 import { VIEWPORT, viewportsAtEndAndStart } from './viewport.js';
@@ -36,9 +38,9 @@ function* chunksOf(bytes, repeats = 1) {
 
 function push(bytes, where?) {
   const parser = createParser({ ...OPTIONS, where });
-  let count = 0;
-  for (const chunk of chunksOf(bytes)) count += parser.push(chunk).length;
-  return count + parser.end().length;
+  let entries = 0;
+  for (const chunk of chunksOf(bytes)) entries += parser.push(chunk).length;
+  return entries + parser.end().length;
 }
 
 async function stream(bytes) {
@@ -94,6 +96,10 @@ const COMPARISONS = {
     () => push(bytes, ({ timestamp }) => timestamp.microsecond % 100 === 0),
   ],
   'Speed: `parseKlogStream` / `createParser`': (bytes) => [() => push(bytes), () => stream(bytes)],
+  'Speed: `runAsync` / `for await`': (bytes) => [
+    () => stream(bytes),
+    () => runAsync(parseKlogStream(chunksOf(bytes), OPTIONS), count()),
+  ],
   'Speed: `parseKlog` / `logfmt`'(bytes, text) {
     const oneLine = ([key, value]) => [
       key,
@@ -135,14 +141,22 @@ const FINDINGS = 'Cost: all cluster reducers / `createParser`';
 async function measure(label, kind) {
   if (label === FINDINGS) return ratioOf(findingsAndParse(kind));
   if (label === VIEWPORT) return ratioOf(viewportsAtEndAndStart(kind));
+  if (label in FILE_JOBS) {
+    const bundle = saveBundle(WORKLOAD_BYTES);
+    return throughputOf(bundle.byteCount, () => FILE_JOBS[label](bundle, push));
+  }
   const bytes = makeWorkload(kind, WORKLOAD_BYTES);
   if (label === THROUGHPUT) {
     if (push(bytes) < fullRegex(bytes.toString()).length)
       throw new Error('the parser finds fewer records than the baseline');
-    return (await median(async () => bytes.length / 1000 / (await cpuMs(() => push(bytes))))).toFixed(0);
+    return throughputOf(bytes.length, () => push(bytes));
   }
   const pair = COMPARISONS[label](bytes, bytes.toString());
   return pair ? ratioOf(pair) : '';
+}
+
+async function throughputOf(byteCount, work) {
+  return (await median(async () => byteCount / 1000 / (await cpuMs(work)))).toFixed(0);
 }
 
 async function ratioOf([first, second]) {
@@ -171,9 +185,11 @@ const [label, kind] = process.argv.slice(2);
 if (globalThis.gc) {
   console.log(await (kind ? measure(label, kind) : measureScale()));
 } else {
-  console.log(
-    `Node ${process.version}, ${cpus().length} x ${cpus()[0].model}\n\n| | ${KINDS.join(' | ')} |\n${'| --- '.repeat(KINDS.length + 1)}|`,
-  );
+  console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}\n\n| | MB/s |\n| --- | --- |`);
+  for (const row of Object.keys(FILE_JOBS).filter((name) => name.includes(label ?? ''))) {
+    console.log(`| ${row} | ${inOwnProcess(row, 'outages')} |`);
+  }
+  console.log(`\n| | ${KINDS.join(' | ')} |\n${'| --- '.repeat(KINDS.length + 1)}|`);
   for (const row of [...Object.keys(COMPARISONS), VIEWPORT, THROUGHPUT].filter((name) => name.includes(label ?? ''))) {
     console.log(`| ${row} | ${KINDS.map((workload) => inOwnProcess(row, workload)).join(' | ')} |`);
   }
