@@ -21,7 +21,7 @@ interface Range extends KlogRange {
   readonly firstTime: Timestamp;
 }
 
-/** A log's ranges, or the whole of one that is small or cannot be split: a pipe, gzip, a document, a newest-first log. */
+/** A log's ranges, or the whole of one that is small, a pipe, gzipped, a document or newest first. */
 export async function partsOf(path: string, name: string, minBytes: number, maxCount = Infinity): Promise<Part[]> {
   const file = path === STDIN ? null : await stat(path);
   const size = file?.size ?? 0;

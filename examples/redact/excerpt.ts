@@ -80,7 +80,7 @@ function unescapeWithin(envelope: string, content: Excerpt): Excerpt {
   return unescapeWithin(unescaped(inner).text, unescaped(content));
 }
 
-/** Runtimes cut long lines, and each marks that in its own way. So ask the parser whether more text would join it. */
+/** Runtimes split long lines, and each marks that in its own way. So ask the parser whether more text would join it. */
 function isPartial(line: readonly Token[]): boolean {
   const more = line.map(({ kind, text }) => (kind === 'envelope' || kind === 'newline' ? text : 'x'));
   const twoLines = [...line.map(({ text }) => text), ...more].join('');

@@ -81,7 +81,7 @@ function isMultiline(raw: string): boolean {
 function createNumbering(): (text: string) => number {
   const numbers = new Map<string, number>();
   return (text) => {
-    // A kept slice would pin the whole chunk that it was cut from.
+    // A kept slice would pin the whole chunk that it came from.
     if (!numbers.has(text)) numbers.set(structuredClone(text), numbers.size + 1);
     return numbers.get(text) ?? 0;
   };

@@ -1,4 +1,4 @@
-"""Reduces logs on Spark, and prints the result as JSON. Spark schedules; Node cuts, parses and merges."""
+"""Reduces logs on Spark, and prints the result as JSON. Spark schedules; Node splits, parses and merges."""
 
 import argparse
 import json

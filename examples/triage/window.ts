@@ -8,8 +8,9 @@ const TIME =
   /^(?:(?:(\d{4})-)?((?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))(?:[T ]|$))?((?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?)?(Z|[-+]\d\d:\d\d)?$/;
 
 /**
- * Returns a test for entries, given in their logs' order: whether one is from `--since` up to `--until`. A line of text,
- * as of a panic, goes with its log's last record, and is kept if there is none. The parser's `where` would drop it.
+ * Returns a test for entries, given in their logs' order: whether one is from `--since` up to `--until`. A line of
+ * text, as of a panic, goes with its log's last record, and is kept if there is none. The parser's `where` would drop
+ * it.
  */
 export function createWindowTest({
   since,

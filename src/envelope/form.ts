@@ -74,7 +74,7 @@ export function findCsvDelimiter(line: string): string | null {
   return (isList && [',', ';', '\t'].find((delimiter) => header.split(delimiter, 1000).some(isTextColumn))) || null;
 }
 
-/** It goes by patterns, because the line may be cut off, or too large to parse. */
+/** It goes by patterns, because the line may be truncated, or too large to parse. */
 function holdsRows(line: string, head: string): boolean {
   if (head.startsWith(JSON_RECORD_OPENING)) return false;
   const arraysStart = head.search(FIRST_ARRAY);

@@ -25,12 +25,13 @@ interface CollectorTime {
 }
 
 const PLAIN_TIME = /* @__PURE__ */ new RegExp(`^${ANY_RFC_3339}$`);
-// Fluentd puts a space before the offset, Go adds the zone's name to it, PostgreSQL cuts it to hours, and BigQuery writes ` UTC`.
+// Fluentd puts a space before the offset, Go adds the zone's name to it, PostgreSQL shortens it to hours, and BigQuery
+// writes ` UTC`.
 const TEXT_TIME = /* @__PURE__ */ new RegExp(
   `^(${ANY_RFC_3339})(?: ?([-+]\\d\\d(?::?\\d\\d)?)(?: [A-Z]{3,5})?| (UTC|GMT))?$`,
 );
 const EPOCH = /^([1-9]\d{8,19})(?:\.(\d{1,20}))?$/;
-/** A time for people: `3/7/2024, 9:59:58.120 PM` from the Azure portal, `07.03.2024 21:59`, Kibana's `Mar 7, 2024 @ 21:59:58`. */
+/** A time for people: Azure's `3/7/2024, 9:59:58.120 PM`, `07.03.2024 21:59`, Kibana's `Mar 7, 2024 @ 21:59:58`. */
 const LOCAL_TIME =
   /^(?:(\d\d?)[/.](\d\d?)[/.]|([A-Z][a-z]{2}) (\d\d?), )(\d{4})(?:,| @)? (\d\d?)(:\d\d)(:\d\d(?:[.,]\d{1,9})?)?(?:\s([AP]M|[ap]m))?$/;
 

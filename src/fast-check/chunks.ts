@@ -1,14 +1,14 @@
 import * as fc from 'fast-check';
 import { describe } from '../support/arguments.js';
+import { LF } from '../syntax/characters.js';
 
 // Every runtime has it, but only the DOM's and Node's types declare it.
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
-const MAX_CUTS = 100;
-const LF = 0x0a;
+const MAX_SPLITS = 100;
 
 /**
- * The text's UTF-8 in pieces, cut anywhere, even inside a character. A failure shrinks to the cuts that cause it.
+ * The text's UTF-8 in pieces, split anywhere, even inside a character. A failure shrinks to the splits that cause it.
  *
  * @example
  * ```ts
@@ -28,12 +28,12 @@ export function chunksOf(text: string): fc.Arbitrary<Uint8Array[]> {
   bytes.forEach((byte, at) => {
     if ((byte & 0xc0) === 0x80 || byte === LF || bytes[at - 1] === LF) awkward.push(at);
   });
-  const cut = fc.oneof(
+  const split = fc.oneof(
     fc.nat(bytes.length),
     fc.nat(awkward.length).map((index) => awkward[index] ?? 0),
   );
-  return fc.array(cut, { maxLength: Math.min(bytes.length, MAX_CUTS), size: 'max' }).map((cuts) => {
-    const bounds = [...new Set([0, ...cuts, bytes.length])].sort((a, b) => a - b);
+  return fc.array(split, { maxLength: Math.min(bytes.length, MAX_SPLITS), size: 'max' }).map((splits) => {
+    const bounds = [...new Set([0, ...splits, bytes.length])].sort((a, b) => a - b);
     return bounds.slice(1).map((end, index) => bytes.slice(bounds[index], end));
   });
 }

@@ -15,7 +15,7 @@ export interface Form {
 
 export interface CollectedCall extends Call {
   readonly writer: number;
-  /** In code points. A container runtime cuts a longer line into parts. */
+  /** In code points. A container runtime splits a longer line into parts. */
   readonly partLength: number;
 }
 

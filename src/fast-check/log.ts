@@ -35,7 +35,9 @@ export function klogLog(options?: {
   readonly form?: 'plain' | 'json' | 'cri' | 'docker' | 'journald' | 'kubectl' | undefined;
   /** How many pods' lines interleave, even inside a record. Over 1, the form is `'kubectl'`. Default: 1. */
   readonly writers?: number | undefined;
-  /** Mixes in other loggers' lines and Go panics, and in `'cri'` and `'docker'` cuts lines into parts. Default: false. */
+  /**
+   * Mixes in other loggers' lines and Go panics, and in `'cri'` and `'docker'` splits lines into parts. Default: false.
+   */
   readonly noisy?: boolean | undefined;
 }): fc.Arbitrary<{
   text: string;

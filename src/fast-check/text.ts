@@ -13,8 +13,8 @@ const FOREIGN_LINES = [
 ];
 
 /**
- * A whole log of up to ten records, in time order. `damaged` shuffles the times, and mixes in foreign lines, truncation and
- * collapsed whitespace.
+ * A whole log of up to ten records, in time order. `damaged` shuffles the times, and mixes in foreign lines, truncation
+ * and collapsed whitespace.
  *
  * @example
  * ```ts
@@ -33,15 +33,15 @@ export function klogText(options?: { readonly damaged?: boolean | undefined }): 
 
 function damagedParts(intact: fc.Arbitrary<string>): fc.Arbitrary<string>[] {
   // Cutting between code points keeps the log valid Unicode.
-  const cut = fc.tuple(intact, fc.nat()).map(([raw, seed]) => {
+  const halves = fc.tuple(intact, fc.nat()).map(([raw, seed]) => {
     const characters = Array.from(raw);
     const at = seed % characters.length;
     return [characters.slice(0, at).join(''), characters.slice(at).join('')] as const;
   });
   return [
     fc.constantFrom(...FOREIGN_LINES).map((line) => `${line}\n`),
-    cut.map(([head]) => `${head}\n`),
-    cut.map(([, tail]) => tail),
+    halves.map(([head]) => `${head}\n`),
+    halves.map(([, tail]) => tail),
     intact.map((raw) => raw.replace(/[ \t\r\n]+/g, ' ')),
   ];
 }

@@ -18,7 +18,9 @@ const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const ANY_HEADER = 'I0101 00:00:00.000000       1 a:1] ';
 const IS_INDENTED = /^[ \t]/;
 
-/** Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts. */
+/**
+ * Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts.
+ */
 export function holdsRecord(text: string, depth = 0): boolean {
   const plain = withPlainSpaces(text);
   if (findHeader(plain) >= 0 || JSON_RECORD_OR_PREAMBLE.test(plain) || depth === MAX_LAYERS) return true;

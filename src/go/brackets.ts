@@ -43,7 +43,7 @@ export function toPart(text: string): Part {
   return { text, outline: outline + text.slice(outline.length) };
 }
 
-/** Cuts at each separator that stands outside brackets and quotes. */
+/** Splits at each separator that stands outside brackets and quotes. */
 export function split({ text, outline }: Part, separator: ' ' | ', ' | ',' | RegExp): Part[] {
   const separatorLength = separator === ', ' ? 2 : 1;
   let next = 0;

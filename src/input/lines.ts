@@ -45,7 +45,9 @@ export function parseKlogLines(lines: Iterable<string | LogLine> & object, optio
   return parseWhole(openLineFeeder, lines, toSettings(options));
 }
 
-/** The push parser behind {@link parseKlogLines}. It differs from that as {@link createParser} does from `parseKlog`. */
+/**
+ * The push parser behind {@link parseKlogLines}. It differs from that as {@link createParser} does from `parseKlog`.
+ */
 export function createLineParser(options?: ParseOptions): KlogLineParser {
   return createPushParser(openLineFeeder, toSettings(options));
 }

@@ -39,7 +39,7 @@ export function parseText(input: Chunk, settings: Settings): KlogEntry[] {
 
 /**
  * The push parser behind {@link parseKlog} and {@link parseKlogStream}. Unless `flush` is called, it gives
- * `parseKlog`'s entries however the input is cut, except that entries before their writer's first
+ * `parseKlog`'s entries however the input is split, except that entries before their writer's first
  * evidence of its year or zone are dated from the options alone.
  *
  * @example
@@ -56,7 +56,8 @@ export function createParser(options?: ParseOptions): KlogParser {
 
 /**
  * Once a full collection finds no instance of a class, V8 discards the code that it optimised for it, and the next
- * parse is a third slower. This parser waits for ever in a record of two wrapped lines, to keep one instance of each alive.
+ * parse is a third slower. This parser waits for ever in a record of two wrapped lines, to keep one instance of each
+ * alive.
  */
 let idleParser: KlogParser | null | undefined;
 

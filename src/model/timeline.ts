@@ -7,7 +7,7 @@ interface PlacedStep {
   readonly parent: number | null;
 }
 
-/** The start, the clocks and the durations are each cut to milliseconds. */
+/** The start, the clocks and the durations are each truncated to milliseconds. */
 const ROUNDING_MS = 2;
 
 /**

@@ -71,7 +71,7 @@ export function toIsoString(timestamp: Timestamp | null): string | null {
   return date && `${date.toISOString().slice(0, -4)}${String(timestamp?.microsecond).padStart(6, '0')}Z`;
 }
 
-/** The instant, cut to milliseconds; `null` if undated. */
+/** The instant, truncated to milliseconds; `null` if undated. */
 export function toDate(timestamp: Timestamp | null): Date | null {
   if (timestamp === null || timestamp.year === null) return null;
   const { epochMicros, microsecond } = timestamp;

@@ -1,6 +1,6 @@
 const MAX_SHOWN_LENGTH = 40;
 
-/** Names a wrong argument in an error message. Strings are cut and escaped, since one may be a whole log. */
+/** Names a wrong argument in an error message. Strings are truncated and escaped, since one may be a whole log. */
 export function describe(value: unknown): string {
   if (typeof value === 'string') {
     return JSON.stringify(value.length > MAX_SHOWN_LENGTH ? `${value.slice(0, MAX_SHOWN_LENGTH)}...` : value);

@@ -48,7 +48,8 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   [FRAME, /^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|FAIL|SKIP): )/],
   // How k9s ends a container's log.
   [FRAME, /^[Ss]tream closed:? (?:EOF )?for \S{1,400} \(/],
-  // Prompts: `$ `, `user@host:dir$`, `[user@host dir]#`, `user@host dir %`, `host:dir #`, Windows, a container's, zsh's themes.
+  // Prompts: `$ `, `user@host:dir$`, `[user@host dir]#`, `user@host dir %`, `host:dir #`, Windows, a container's, zsh's
+  // themes.
   [
     FRAME,
     /^\$ \S|^(?:\(\S{1,40}\) )?\[?[\w.-]{1,40}@[\w.-]{1,64}[: ]\S{0,200} ?[$#%](?: |$)|^[\w.-]{1,64}:[~/]\S{0,200} #(?: |$)|^(?:PS )?[A-Z]:\\[^>]{0,200}>|^(?:(?:ba)?sh-[\d.]{3,6}|[~/]\S{0,200} )[$#] |^[❯➜] /,

@@ -76,8 +76,10 @@ const LAST_ESCAPE = /\\(?:[xuU][\da-f]{0,7})?$/i;
 
 /** Decodes a string that lost its end, perhaps in the middle of an escape, which then stays as written. */
 export function unescapeTruncated(escaped: string): string | null {
-  const cut = LAST_ESCAPE.exec(escaped)?.[0] ?? '';
-  return unescape(escaped) ?? unescape(escaped.slice(0, escaped.length - cut.length))?.concat(cut) ?? null;
+  const lastEscape = LAST_ESCAPE.exec(escaped)?.[0] ?? '';
+  return (
+    unescape(escaped) ?? unescape(escaped.slice(0, escaped.length - lastEscape.length))?.concat(lastEscape) ?? null
+  );
 }
 
 function hexValue(text: string, start: number, length: number): number {

@@ -15,7 +15,9 @@ export interface TimeSettings {
   readonly zone: Zone | null;
 }
 
-/** Gives the records of one log their year and zone, in order. Each is dated from its own writer's evidence up to it. */
+/**
+ * Gives the records of one log their year and zone, in order. Each is dated from its own writer's evidence up to it.
+ */
 export class Dater {
   /** The log's first evidence of a year, from any writer. */
   firstYear: YearEvidence | null = null;
@@ -139,7 +141,9 @@ export class Dater {
     return this.stamp;
   }
 
-  /** A span that holds the date in two years says nothing. It may be printed in another zone, hence the day to spare. */
+  /**
+   * A span that holds the date in two years says nothing. It may be printed in another zone, hence the day to spare.
+   */
   private learnFromSpan(writer: WriterClock, clock: WallClock, from: DateTime, to: DateTime): void {
     const [fromMs, toMs] = [wallMs(from.year, from) - MS_PER_DAY, wallMs(to.year, to) + MS_PER_DAY];
     const nearStart = [-1, 0, 1, 2].map((years) => from.year + years);

@@ -9,7 +9,7 @@ import { checkNumber, describe } from '../support/arguments.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
 import { endInInput, toInputMarks } from './positions.js';
-import { findRunUpStart } from './run-up.js';
+import { findLookBackStart } from './look-back.js';
 
 /** How much input is read before its tokens are yielded. */
 const STEP_LENGTH = 1 << 12;
@@ -72,7 +72,7 @@ export function tokenize(input: string, options?: TokenizeOptions): IterableIter
 
 function* tokensOf(input: string, viewStart: number, viewEnd: number, settings: Settings): IterableIterator<Token> {
   if (viewStart >= input.length) return;
-  const from = findRunUpStart(input, viewStart, viewEnd, settings);
+  const from = findLookBackStart(input, viewStart, viewEnd, settings);
   let pending: Mark[] = [];
   // Entries come in order of their start, so nothing more will be found before the latest one's.
   let settledTo = from;

@@ -25,7 +25,9 @@ const SLOTS_OF_A_DEATH = 6;
 const EFFECT_DELAY_MS = 60_000;
 /** Finding causes takes quadratic time, and nobody reads further. */
 const MAX_REORDERED = 200;
-/** The operating system's words for a resource that has run out, which are never a symptom of something else in a log. */
+/**
+ * The operating system's words for a resource that has run out, which are never a symptom of something else in a log.
+ */
 const EXHAUSTED = /no space left|too many open files|cannot allocate memory|read-only file system|input\/output error/;
 const ETCD_PORT = ':2379';
 /** A pod with these reasons has been started, so nothing that it needed was missing. */

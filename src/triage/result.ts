@@ -3,11 +3,15 @@ import type { Count, Diagnostic, KlogEntry, Summary, TimeRange } from '../index.
 
 /** What is wrong in a bundle of logs. */
 export interface Triage {
-  /** What lasted, panicked, or killed a process more than once: likeliest root cause first. Empty does not mean healthy. */
+  /**
+   * What lasted, panicked, or killed a process more than once: likeliest root cause first. Empty does not mean healthy.
+   */
   readonly problems: Problem[];
   /** The other failures, such as those of every start, worst first; at most 50. */
   readonly brief: Problem[];
-  /** What the findings of `/apiserver` and `/cluster` saw in each log; each list worst first, and at most 1,000 long. */
+  /**
+   * What the findings of `/apiserver` and `/cluster` saw in each log; each list worst first, and at most 1,000 long.
+   */
   readonly findings: Record<
     | 'crashes'
     | 'lostLeases'

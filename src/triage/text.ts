@@ -23,7 +23,7 @@ export function commonest(counts: readonly Count[], shown: number): string {
   );
 }
 
-/** Cuts out the middle: an error names its object at the start, and makes its point at the end. */
+/** Leaves out the middle: an error names its object at the start, and makes its point at the end. */
 export function shorten(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const half = Math.floor((maxLength - ELLIPSIS.length) / 2);

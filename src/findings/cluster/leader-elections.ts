@@ -6,7 +6,9 @@ import { leaseHistory, type History, type LeaderElection } from './lease-history
 import { leaseLine, type LeaseLine } from './lease-line.js';
 
 interface Leases {
-  /** The lines before any lease is named. They belong to the last lease of an earlier part of the log, or to `first`. */
+  /**
+   * The lines before any lease is named. They belong to the last lease of an earlier part of the log, or to `first`.
+   */
   readonly unnamed: History;
   readonly first: string | null;
   readonly last: string | null;
@@ -14,7 +16,8 @@ interface Leases {
 }
 
 /**
- * One per lease (`namespace/name`; `null` if the log never names it), most often lost first. `errors` are `errorCause`s.
+ * One per lease (`namespace/name`; `null` if the log never names it), most often lost first. `errors` are
+ * `errorCause`s.
  *
  * @example
  * ```ts

@@ -57,7 +57,9 @@ function referencesIn(value: Json | undefined, kind: string | null): ObjectRef[]
   return isReference && name !== '' ? [{ kind, namespace: nonEmpty(namespace), name }] : [];
 }
 
-/** Before klog wrote lists as JSON, it wrote `[a/b c/d]`; and the first structured kubelets kept `name_namespace(uid)`. */
+/**
+ * Before klog wrote lists as JSON, it wrote `[a/b c/d]`; and the first structured kubelets kept `name_namespace(uid)`.
+ */
 function referencesInText(text: string, kind: string | null): ObjectRef[] {
   const items = text.startsWith('[') && text.endsWith(']') ? text.slice(1, -1).split(' ') : [text];
   if (items.every((item) => REFERENCE.test(item))) return items.map((item) => toObjectRef(kind, item));

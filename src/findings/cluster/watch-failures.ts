@@ -26,7 +26,7 @@ interface WatchFailure {
  *
  * @example
  * ```ts
- * for (const { type, count, causes } of run(parseKlog(text), watchFailures())) console.log(type, count, causes[0]?.key);
+ * for (const { type, causes } of run(parseKlog(text), watchFailures())) console.log(type, causes[0]?.key);
  * ```
  */
 export function watchFailures(): Reducer<KlogEntry, FailingWatch[]> {

@@ -95,7 +95,10 @@ export const STACK = {
   notOrigin: /^(?:runtime[./]|internal\/)|(?:^|\/)(?:[kg]log[./]|pkg\/util\/runtime\.)/,
 };
 
-/** The first group is the lease, if the line names it. The fast path's `Failed to update lock optimistically` is left out. */
+/**
+ * The first group is the lease, if the line names it. The fast path's `Failed to update lock optimistically` is left
+ * out.
+ */
 export const LEASE_LINES = [
   ['attempt', /^attempting to acquire leader lease(?: +([^\s/]+\/\S+))?\.\.\./],
   ['acquired', /^successfully acquired lease (\S+)/],

@@ -23,7 +23,7 @@ const NO_LOG_TEXT: Diagnostic = {
 };
 const BROKEN_JSON: Diagnostic = {
   code: 'unterminated-value',
-  message: 'This JSON is cut off or damaged, so its rows were not read. Export it again.',
+  message: 'This JSON is truncated or damaged, so its rows were not read. Export it again.',
 };
 /** A query that found nothing: no value at all, or an empty list where stores put their rows. */
 const EMPTY_REPLY =

@@ -40,7 +40,7 @@ function statesYear({ timestamp }: KlogRecord): boolean {
 
 /** Twice the default `maxEntryLength`. */
 const MAX_SEARCH_BYTES = 2 ** 25;
-/** After this many, a boundary is made where a record surely starts, though it may part interleaved lines. */
+/** After this many, any sure start of a record is a boundary, even if it separates interleaved lines. */
 const MAX_DOUBTFUL_RECORDS = 1000;
 
 /** The start of the log, and the first boundary in each later stretch of `stretchBytes` that has one. */
@@ -151,7 +151,7 @@ function readAlone(records: readonly KlogRecord[], { framing }: SeekableLog): Kl
   return isSame ? (alone[0] ?? null) : null;
 }
 
-/** Whether a boundary at a true record is better made at a later one. */
+/** Whether this is surely a record, but a later one would be a safer boundary. */
 function isDoubtful({ record, interrupts }: ScannedRecord, alone: KlogRecord, { head, options }: SeekableLog): boolean {
   const layout = layoutOf(record);
   // An unusual prefix may be the start of a line in another record's message.

@@ -12,7 +12,9 @@ export interface DatedBoundary extends Boundary {
   readonly year: number;
 }
 
-/** Boundaries that seem further apart than this might be more than half a year apart, so the log is read between them. */
+/**
+ * Boundaries that seem further apart than this might be more than half a year apart, so the log is read between them.
+ */
 const MAX_TRUSTED_GAP_MS = 30 * MS_PER_DAY;
 const MAX_HALVINGS = 5;
 

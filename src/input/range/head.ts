@@ -10,7 +10,7 @@ export interface SeekableLog {
   readonly options: ParseOptions;
   /** The options that decide where entries start. With none for the time, any date is the log's own. */
   readonly framing: ParseOptions;
-  /** How far before a boundary the parser starts, to fall into step with the log. */
+  /** How far before a boundary the parser starts, so that it knows which record is open. */
   readonly lookBackBytes: number;
 }
 

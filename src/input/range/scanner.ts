@@ -23,7 +23,9 @@ export function checkRandomAccess(log: unknown): void {
   checkFunction('log.read', read);
 }
 
-/** A copy, since the caller may reuse its buffer. Too many or too few bytes would move every boundary, so they throw. */
+/**
+ * A copy, since the caller may reuse its buffer. Too many or too few bytes would move every boundary, so they throw.
+ */
 export async function readBytes(log: RandomAccess, start: number, end: number): Promise<Uint8Array> {
   const bytes: unknown = await log.read(start, end);
   const call = `log.read(${start}, ${end})`;

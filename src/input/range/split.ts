@@ -5,15 +5,17 @@ import { dateBoundaries, instantsOf, isAmbiguous } from './dating.js';
 import { LOOK_BACK_BYTES, openSeekable } from './head.js';
 import type { RandomAccess } from './scanner.js';
 
-/** Bytes that can be parsed alone. Plain JSON, so it can go to a worker. Positions in its entries count from `start`. */
+/**
+ * Bytes that can be parsed alone. Plain JSON, so it can go to a worker. Positions in its entries count from `start`.
+ */
 export interface KlogRange {
   /** The first byte. */
   readonly start: number;
   /** The byte after the last. */
   readonly end: number;
   /**
-   * Spread these last over your own options: they carry the year across New Year. Evidence far from the boundaries is never
-   * read, so give `year` for a log that shows it only in its Traces.
+   * Spread these last over your own options: they carry the year across New Year. Evidence far from the boundaries is
+   * never read, so give `year` for a log that shows it only in its Traces.
    */
   readonly options: Pick<ParseOptions, 'year' | 'timeZone' | 'collapsed'>;
 }
@@ -39,8 +41,8 @@ export function toRange(
 }
 
 /**
- * Splits a log into ranges of about `rangeBytes` that cover it, reading only near the boundaries. The ranges' records add up
- * to the whole log's, except that a boundary can part the lines of writers that interleave.
+ * Splits a log into ranges of about `rangeBytes` that cover it, reading only near the boundaries. The ranges' records
+ * add up to the whole log's, except that a boundary can separate the lines of writers that interleave.
  *
  * @example
  * ```ts

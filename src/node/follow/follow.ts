@@ -14,7 +14,9 @@ import { openCurrent, openSuccessor, reopen, type Continuation } from './rotatio
 export interface FollowOptions extends ParseOptions {
   /** Where to begin: at the file's start, behind its last whole line, or at a batch's position. Default: `'start'`. */
   readonly from?: 'start' | 'end' | FollowPosition | undefined;
-  /** A record that a line might still continue is returned once the file has been silent for this long. Default: 500. */
+  /**
+   * A record that a line might still continue is returned once the file has been silent for this long. Default: 500.
+   */
   readonly flushAfterMs?: number | undefined;
   /** Ends the loop with the signal's reason. */
   readonly signal?: AbortSignal | undefined;

@@ -16,9 +16,11 @@ interface PendingLine extends LineStart {
   timestamp: Timestamp | null;
 }
 
-/** Writers that always overlap leave no line at which every record is whole. Past this many, a record is parted. */
+/** Writers that always overlap leave no line at which every record is whole. Past this many, a record is split. */
 const MAX_REPEATED_LINES = 1000;
-/** A parser reports an export once, by its first lines. In mid-file those show nothing, so this line uses the report up. */
+/**
+ * A parser reports an export once, by its first lines. In mid-file those show nothing, so this line uses the report up.
+ */
 const CSV_HEADER = 'time,message\n';
 /** A reference date holds for records up to a day after it. */
 const MAX_REFERENCE_AGE_MS = 3_600_000;
@@ -81,7 +83,10 @@ export class PositionParser {
     this.lines.splice(-1, 1, { ...this.lineAt(-1), file });
   }
 
-  /** Goes on at the start of another file. Nothing can continue half a line, or a record before a gap, so those are returned. */
+  /**
+   * Goes on at the start of another file. Nothing can continue half a line, or a record before a gap, so those are
+   * returned.
+   */
   moveTo(file: FollowedFile, hasGap: boolean): KlogEntry[] {
     const { parser } = this;
     let entries: KlogEntry[] = [];
@@ -162,7 +167,9 @@ export class PositionParser {
     }
   }
 
-  /** How many lines have been delivered, up to one inside no entry. The first `deliveredCount` are known to have been. */
+  /**
+   * How many lines have been delivered, up to one inside no entry. The first `deliveredCount` are known to have been.
+   */
   private countPassable(deliveredCount: number): number {
     let [count, reachedIndex, index] = [0, 0, 0];
     for (; index < this.lines.length - 1 && (index < deliveredCount || this.lineAt(index).rest === ''); index++) {

@@ -12,7 +12,9 @@ export interface FollowPosition {
 
 export const POSITION_VERSION = 1;
 
-/** Users have stored this. Any change needs a new version and its fixture, and `readPosition` must still take the old. */
+/**
+ * Users have stored this. Any change needs a new version and its fixture, and `readPosition` must still take the old.
+ */
 export interface Position extends FollowPosition, LineStart {
   readonly file: FileIdentity;
   /** The time of the last dated record before the line. */

@@ -58,8 +58,8 @@ export function reopen(path: string, identity: FileIdentity, byte: number): Prom
 }
 
 /**
- * The file that has taken over from an open one; `null` if there is none. An empty one has not, because a writer goes on
- * in the old file until it is told to reopen.
+ * The file that has taken over from an open one; `null` if there is none. An empty one has not, because a writer goes
+ * on in the old file until it is told to reopen.
  */
 export async function openSuccessor(path: string, file: FollowedFile): Promise<Continuation | null> {
   if ((await statListed(path, null))?.inode === file.inode) return null;
@@ -144,7 +144,10 @@ function rotationSuffix(fileName: string, logName: string): string | null {
   return (SUFFIX.exec(between(logName, '')) ?? INFIX.exec(between(stem, ext)))?.[1] ?? null;
 }
 
-/** The files beside the log to which `suffixOf` gives one. A link, as in `/var/log/containers`, is rotated where it leads. */
+/**
+ * The files beside the log to which `suffixOf` gives one. A link, as in `/var/log/containers`, is rotated where it
+ * leads.
+ */
 async function listDirectory(
   path: string,
   suffixOf: (fileName: string, logName: string) => string | null,

@@ -21,7 +21,9 @@ export class EntryBuilder implements DraftSink {
   private readonly backfill: Backfill;
   private readonly inputChecks = new InputChecks();
 
-  /** `isWhole` says that no entry is taken before the last is built, so that later evidence can date earlier records. */
+  /**
+   * `isWhole` says that no entry is taken before the last is built, so that later evidence can date earlier records.
+   */
   constructor(
     private readonly settings: Settings,
     isWhole: boolean,

@@ -48,7 +48,10 @@ const MIN_LENGTH = (GLUED_HEADERS + 1) * 'I0101 00:00:00.000000       1 a:1]'.le
 
 /** What stands before a header that a message quotes. */
 const QUOTING = /(?:[\s"'`]|\\n)$/;
-/** An input with no newline at all is suspect, so there only an opening quote excuses a header, and a space in a bare line. */
+/**
+ * An input with no newline at all is suspect, so there only an opening quote excuses a header, and a space in a bare
+ * line.
+ */
 const QUOTING_IN_BARE_INPUT = /(?:\s|\\n|[\s=:,([\\]["'`])$/;
 const QUOTING_IN_WRAPPED_INPUT = /\\[n"]$/;
 

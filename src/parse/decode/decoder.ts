@@ -6,7 +6,7 @@ export type Chunk = string | Uint8Array;
 
 const NO_BYTES = /* @__PURE__ */ new Uint8Array(0);
 
-/** Turns chunks into text, the same wherever they are cut. */
+/** Turns chunks into text, the same wherever they are split. */
 export class Decoder {
   /** The start of a character, or of a byte order mark, that the next chunk completes. */
   private carried: Uint8Array = NO_BYTES;

@@ -83,7 +83,10 @@ export function provablyContinues(draft: RecordDraft, line: Line): boolean {
   return start + traceMarker.length <= end && hasAt(text, traceMarker, start);
 }
 
-/** Whether a line that proves nothing is taken for more of the record's text. How the text ends decides which signs count. */
+/**
+ * Whether a line that proves nothing is taken for more of the record's text. How the text ends decides which signs
+ * count.
+ */
 export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }: Settings): boolean {
   const expects = expectationOf(draft);
   if (expects === 'tabbed-block' || (isPrintf(expects) && isStampedLater(draft, line))) return false;

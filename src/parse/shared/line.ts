@@ -34,7 +34,9 @@ export class Line {
 
   constructor(
     public raw: string,
-    /** The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice. */
+    /**
+     * The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice.
+     */
     public text: string,
     public start: number,
     public end: number,
@@ -64,7 +66,9 @@ export interface GivenWrapping {
 /** The stage after the splitter. */
 export interface LineSink {
   accept(line: Line, given: GivenWrapping | null): void;
-  /** The writer's next line starts with a header. Returns where whole records may go, unless they must wait their turn. */
+  /**
+   * The writer's next line starts with a header. Returns where whole records may go, unless they must wait their turn.
+   */
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null;
 }
 

@@ -31,7 +31,9 @@ export interface Slot<Content = Draft | PartialDraft> {
   next: Slot | null;
 }
 
-/** Hands drafts on in the order in which they started, and decides how long an unfinished one may keep the rest waiting. */
+/**
+ * Hands drafts on in the order in which they started, and decides how long an unfinished one may keep the rest waiting.
+ */
 export class DraftQueue {
   private head: Slot | null = null;
   private tail: Slot | null = null;

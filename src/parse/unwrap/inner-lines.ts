@@ -26,7 +26,9 @@ export function innerLine(outer: Line, wrapping: Wrapping, writer: Writer): Line
   return line;
 }
 
-/** Adds what an envelope says to the line. An inner one is nearer to the writer, so it wins, unless its time tells less. */
+/**
+ * Adds what an envelope says to the line. An inner one is nearer to the writer, so it wins, unless its time tells less.
+ */
 export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: Writer): void {
   const outer = line.envelope;
   const { facts } = layer;

@@ -2,7 +2,9 @@ import { findHeader, NO_BREAK_SPACE, withPlainSpaces } from '../../syntax/header
 import { contentOf, withText, type Line } from '../shared/line.js';
 import { findPrefixLength } from './prefixes.js';
 
-/** Whether no-break spaces alone keep the content from starting a record. Behind a clean prefix, they are its writer's. */
+/**
+ * Whether no-break spaces alone keep the content from starting a record. Behind a clean prefix, they are its writer's.
+ */
 export function hidesHeader(content: string): boolean {
   const firstNoBreak = content.indexOf(NO_BREAK_SPACE);
   if (firstNoBreak < 0 || findHeader(content) >= 0) return false;

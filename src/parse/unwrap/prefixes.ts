@@ -15,7 +15,10 @@ const MAX_OUTLINES = 512;
 const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
 
-/** Reads the text before a header, such as stern's, compose's or indentation, and expects it on the writer's later lines. */
+/**
+ * Reads the text before a header, such as stern's, compose's or indentation, and expects it on the writer's later
+ * lines.
+ */
 export function learnPrefix(content: string, outer: Writer): Wrapping | null {
   const fullLength = findPrefixLength(withPlainSpaces(content));
   if (fullLength <= 0) return null;

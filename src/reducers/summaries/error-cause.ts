@@ -19,7 +19,8 @@ const MAX_QUOTE_DEPTH = 8;
 
 /**
  * Why it failed: the end of the Go error chain in the `err` or `error` field, else in the message of a warning or
- * worse, with names and numbers masked, such as `connection refused`. `null` if there is none. A guess, which may improve.
+ * worse, with names and numbers masked, such as `connection refused`. `null` if there is none. A guess, which may
+ * improve.
  *
  * @example
  * ```ts

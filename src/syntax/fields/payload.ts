@@ -32,5 +32,5 @@ export function addField(payload: Payload, key: string, value: Json): void {
 }
 
 export function reportUnterminated(payload: Payload, what: string): void {
-  report(payload, 'unterminated-value', `A value's ${what} is never closed, so the record was probably cut short.`);
+  report(payload, 'unterminated-value', `A value's ${what} is never closed, so the record was probably truncated.`);
 }

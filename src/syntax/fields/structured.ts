@@ -69,7 +69,10 @@ function keyAfter(cursor: Cursor, space: number, isFirst: boolean): string | nul
   return equals < 0 ? null : recentKeys.add(text.slice(space + 1, equals));
 }
 
-/** The index of the `=` of the key after the space at `start`, or -1. klog does not escape keys, so they may hold spaces. */
+/**
+ * The index of the `=` of the key after the space at `start`, or -1. klog does not escape keys, so they may hold
+ * spaces.
+ */
 function findEquals(cursor: Cursor, start: number, isFirst: boolean): number {
   const { text, end } = cursor;
   let hasSpace = false;

@@ -65,7 +65,10 @@ export function withPlainSpaces(text: string): string {
   return text.replaceAll(NO_BREAK_SPACE, ' ');
 }
 
-/** Reads the header that starts exactly at `start`. A digit is checked as it is read, since a pattern costs as much again. */
+/**
+ * Reads the header that starts exactly at `start`. A digit is checked as it is read, since a pattern costs as much
+ * again.
+ */
 export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
   const severity = start + MIN_HEADER_LENGTH <= end ? severityOfLetter(text.charCodeAt(start)) : null;
   if (severity === null) return null;

@@ -51,7 +51,7 @@ export function scanTrace(body: string, marker: string, isCollapsed: boolean, ma
     report(
       block,
       'incomplete-trace',
-      'The Trace block has no END line, so steps may be missing. Was the log cut or filtered?',
+      'The Trace block has no END line, so steps may be missing. Was the log truncated or filtered?',
     );
   }
   return block;
@@ -120,6 +120,6 @@ export function reportMalformed(target: Diagnosed): void {
   report(
     target,
     'malformed-trace',
-    'Part of the Trace block is not as Go writes it, perhaps cut short; `raw` has its text.',
+    'Part of the Trace block is not as Go writes it, perhaps truncated; `raw` has its text.',
   );
 }

@@ -13,7 +13,10 @@ import type { CrashEvent } from './crash-event.js';
 
 /** Crashes that are alike. */
 export interface Crash {
-  /** `'fatal'` is an F record, `'exit'` the error that a command prints as it ends, `'recovered'` a panic that was caught. */
+  /**
+   * `'fatal'` is an F record, `'exit'` the error that a command prints as it ends, `'recovered'` a panic that was
+   * caught.
+   */
   readonly kind: 'panic' | 'fatal' | 'exit' | 'recovered' | (string & {});
   /** The first line of the first one's reason, without `panic: `; for an exit, its `err`. */
   readonly message: string;

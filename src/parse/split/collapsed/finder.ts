@@ -67,7 +67,9 @@ export class RecordStartFinder {
     this.candidate = -1;
   }
 
-  /** The index of the next record's header, or -1. `held` precedes `text`; `isWhole` says that the line ends at `end`. */
+  /**
+   * The index of the next record's header, or -1. `held` precedes `text`; `isWhole` says that the line ends at `end`.
+   */
   nextRecordStart(held: string, text: string, end: number, isWhole: boolean): number {
     while (this.searchedTo < end) {
       if (this.candidate < this.searchedTo) this.candidate = nextHeaderCandidate(text, this.searchedTo);

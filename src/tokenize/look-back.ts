@@ -5,26 +5,26 @@ import { Splitter } from '../parse/split/splitter.js';
 import { nextHeaderCandidate, scanHeader } from '../syntax/header/header.js';
 import { endInInput } from './positions.js';
 
-const MIN_RUN_UP_LENGTH = 2 ** 9;
+const MIN_LOOK_BACK_LENGTH = 2 ** 9;
 /** Bounds what a viewport costs where nothing settles it, as among lines that no record precedes. */
-const MAX_RUN_UP_LENGTH = 2 ** 17;
+const MAX_LOOK_BACK_LENGTH = 2 ** 17;
 /** Only a line's start shows whether it is collapsed. One that is longer than this is judged by its headers. */
 const LONG_LINE_LENGTH = 2 ** 15;
-/** Where a viewport is longer, its later part has the earlier for a run-up. */
+/** Only this much of a viewport is probed: the rest has that part to look back on. */
 const MAX_PROBED_LENGTH = 2 ** 14;
 const MAX_LINE_REST_LENGTH = 2 ** 10;
 /** A prefix that may be the indentation of a header that another record quotes. */
 const INDENTATION = /^\s|\s\s$| \t/;
 
 /** Where to start reading, so that the text from `start` up to `end` is framed as it is in the whole input. */
-export function findRunUpStart(input: string, start: number, end: number, settings: Settings): number {
+export function findLookBackStart(input: string, start: number, end: number, settings: Settings): number {
   const lineRest = input.slice(end, end + MAX_LINE_REST_LENGTH);
-  // A line that is cut short may not show its writer or its header.
+  // A line that is truncated may not show its writer or its header.
   const probeEnd = Math.min(end + (lineRest.indexOf('\n') + 1 || lineRest.length), start + MAX_PROBED_LENGTH);
-  for (let length = MIN_RUN_UP_LENGTH; length < start; length *= 4) {
+  for (let length = MIN_LOOK_BACK_LENGTH; length < start; length *= 4) {
     const from = findBoundary(input, start - length, start, settings);
     if (from === null) continue;
-    if (length >= MAX_RUN_UP_LENGTH || isSelfContained(input.slice(from, probeEnd), start - from, settings)) {
+    if (length >= MAX_LOOK_BACK_LENGTH || isSelfContained(input.slice(from, probeEnd), start - from, settings)) {
       return from;
     }
   }
