@@ -1,16 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { compile, publicDeclarations } from './compile.js';
-import { linksOf } from './links.js';
+import { brokenLinksOf } from './links.js';
 
 const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith(ending) && !name.startsWith('api/') && !name.includes('node_modules'))
     .map((name) => join(folder, name));
-const PAGES = ['README.md', ...filesIn('docs', '.md')];
+const PAGES = ['README.md', 'CONTRIBUTING.md', ...filesIn('docs', '.md')];
 /** These need DuckDB, so test/libraries compiles them. */
 const NEEDS_LIBRARIES = /^examples.(?:sql|libraries)/;
 const EXAMPLES = filesIn('examples', '.ts').filter((path) => !NEEDS_LIBRARIES.test(path));
@@ -57,9 +57,7 @@ test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page
   });
 });
 
-test.each(PAGES)('%s links only to files that exist', (path) => {
-  expect(linksOf(path).filter((target) => !existsSync(join(dirname(path), target)))).toEqual([]);
-});
+test.each(PAGES)('%s has no broken link', (path) => expect(brokenLinksOf(path)).toEqual([]));
 
 test.each(['index', ...SUBPATHS])('the declarations of %s match their snapshot', async (name) => {
   await expect(publicDeclarations(`dist/${name}.d.ts`)).toMatchFileSnapshot(`../api/${name}.d.ts.snap`);

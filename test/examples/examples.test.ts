@@ -111,7 +111,7 @@ test('parallel merges the files into what one pass gives', () => {
 });
 
 describe('picture', () => {
-  test('draws what the README shows', () => {
+  test('draws the picture in the docs', () => {
     const { stdout } = example('picture', [SICK]);
     expect(stdout).toContain('Slowest trace: 1.5 s, cause etcd');
     expect(stdout).toBe(readFileSync('docs/picture.svg', 'utf8'));

@@ -27,8 +27,8 @@ const at = (time, body, severity = 'I') => `${severity}${time}.000000       1 a.
 const PANIC = ['panic: no shelf', '', 'goroutine 1 [running]:', 'main.stock()', '\t/src/a.go:1 +0x1'];
 const PROBE = '"Probe failed" probeType="Liveness" pod="shop/cart-0" containerName="cart" output="timeout"';
 
-test.each(['docs/triage.md'])('triage prints what %s shows', (page) => {
-  const text = readFileSync(page, 'utf8');
+test('triage prints what the README shows', () => {
+  const text = readFileSync('README.md', 'utf8');
   const [, path] = /npx tsx examples\/triage\.ts (\S+)/.exec(text);
   const [, shown] = /```text\n([\d,]+ records[^`]*)```/.exec(text);
   // Through tsx, as the docs run it.

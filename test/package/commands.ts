@@ -3,6 +3,8 @@ import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+const OUTAGE = 'test/fixtures/outages/etcd-down';
+
 export function shell(cwd, program, ...args) {
   try {
     return execFileSync(program, args, {
@@ -19,11 +21,12 @@ export function shell(cwd, program, ...args) {
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), 'klog-package-'));
 
-/** An empty project outside the checkout, with these packages installed, a log to read and a program that reads it. */
+/** An empty project outside the checkout, with these packages installed, logs to read and a program that reads them. */
 export function createProject(folder, ...specs) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
   cpSync('test/fixtures/captures/kube-apiserver-1.34-v2.log', join(folder, 'api.log'));
+  cpSync(OUTAGE, join(folder, OUTAGE), { recursive: true });
   cpSync('test/package/report.mjs', join(folder, 'report.mjs'));
   shell(folder, 'npm', 'install', '--no-audit', '--no-fund', ...specs);
   return folder;

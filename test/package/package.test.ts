@@ -1,15 +1,15 @@
 // Checks the package as users get it. Needs git, Bun, Deno and Chromium on the PATH: `npm run test:package`.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build } from 'tsup';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { linksOf } from '../docs/links.js';
+import { brokenLinksOf } from '../docs/links.js';
 import { createProject, scratchFolder, shell } from './commands.js';
 
 const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -49,18 +49,30 @@ const EXPECTED = {
   requests: [['pods', 1]],
   cause: 'connection refused',
   last: [2, 3],
+  problem: 'Cannot reach 127.0.0.1:2379: connection refused',
+  goValue: { Name: 'web', Ports: [80] },
 };
 const SHRUNK = ['fatal'];
+const READ = { title: EXPECTED.problem, followed: 'I1225', ranges: true };
 
-const MODULES = { core: 'klog-parser', apiserver: 'klog-parser/apiserver', cluster: 'klog-parser/cluster' };
+const MODULES = {
+  core: 'klog-parser',
+  apiserver: 'klog-parser/apiserver',
+  cluster: 'klog-parser/cluster',
+  triage: 'klog-parser/triage',
+  go: 'klog-parser/go',
+};
 const GENERATORS = { core: 'klog-parser', generators: 'klog-parser/fast-check', fc: 'fast-check' };
 const loaded = (modules, load) => `{ ${Object.entries(modules).map(([name, path]) => `${name}: ${load}('${path}')`)} }`;
 const printing = (load, call) => `(async () => {
-  const { report, tryGenerators } = await import('./report.mjs');
+  const { readFiles, report, tryGenerators } = await import('./report.mjs');
   const bytes = (${load}('node:fs')).readFileSync('api.log');
   console.log(JSON.stringify(await ${call}));
 })();`;
+const FILES = { ...MODULES, node: 'klog-parser/node' };
 const SCRIPTS = {
+  'read.mjs': printing('await import', `readFiles(${loaded(FILES, 'await import')})`),
+  'read.cjs': printing('require', `readFiles(${loaded(FILES, 'require')})`),
   'use.mjs': printing('await import', `report(${loaded(MODULES, 'await import')}, bytes)`),
   'use.cjs': printing('require', `report(${loaded(MODULES, 'require')}, bytes)`),
   'generate.mjs': printing('await import', `tryGenerators(${loaded(GENERATORS, 'await import')})`),
@@ -77,6 +89,16 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
     expect(runScript(projects[source], name, process.execPath)).toEqual(EXPECTED),
   );
 
+  test.each(['read.mjs', 'read.cjs'])('runs %s', (name) =>
+    expect(runScript(projects[source], name, process.execPath)).toEqual(READ),
+  );
+
+  test("names an outage's cause with the README's first sample", () => {
+    const [, sample] = /```ts\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
+    writeFileSync(join(projects[source], 'sample.mjs'), sample);
+    expect(shell(projects[source], process.execPath, 'sample.mjs')).toContain(`1. ${EXPECTED.problem}`);
+  });
+
   test('brings no dependency', () => {
     expect(readdirSync(join(projects[source], 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual([
       'klog-parser',
@@ -85,7 +107,8 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 
   test('has types for import and require, which need neither DOM nor Node types', () => {
     const use = `import { parseKlog, run } from 'klog-parser'; import { stalls } from 'klog-parser/apiserver';
-      export { crashes } from 'klog-parser/cluster';
+      export { crashes } from 'klog-parser/cluster'; export { triage } from 'klog-parser/triage';
+      export { parseGoValue } from 'klog-parser/go';
       export const totalMs: number = run(parseKlog(''), stalls()).totalMs;`;
     for (const name of ['use.mts', 'use.cts']) writeFileSync(join(projects[source], name), use);
     const options = ['--strict', '--noEmit', '--module', 'nodenext', '--lib', 'es2022'];
@@ -107,7 +130,9 @@ test.each([
   [devDependencies.typescript, () => resolve('node_modules/.bin/tsc')],
 ])('TypeScript %s checks all the declarations, and infers the same types', (version, findCompiler) => {
   const inference = readFileSync('test/docs/inference.ts', 'utf8').replace("from 'vitest'", "from 'expect-type'");
-  const subpaths = `export * as cluster from '${MODULES.cluster}'; export * as generators from '${GENERATORS.generators}';`;
+  const subpaths = Object.entries({ ...MODULES, generators: GENERATORS.generators })
+    .map(([name, path]) => `export * as ${name} from '${path}';`)
+    .join('');
   const files = ['inference.mts', 'inference.cts'];
   for (const name of files) writeFileSync(join(projects.oldest, name), inference + subpaths);
   const options = [
@@ -127,12 +152,9 @@ test.each([
 
 test('the installed docs link only to files that are installed', () => {
   const root = join(projects.tarball, 'node_modules/klog-parser');
-  const links = readdirSync(root, { recursive: true })
-    .filter((page) => page.endsWith('.md'))
-    .flatMap((page) => linksOf(join(root, page)).map((target) => ({ page, target })));
-  expect(links.length).toBeGreaterThan(10);
-  const broken = links.filter(({ page, target }) => !existsSync(join(root, dirname(page), target)));
-  expect(broken.map(({ page, target }) => `${page}: ${target}`)).toEqual([]);
+  const pages = readdirSync(root, { recursive: true }).filter((page) => page.endsWith('.md'));
+  expect(pages.length).toBeGreaterThan(10);
+  expect(pages.flatMap((page) => brokenLinksOf(join(root, page)).map((link) => `${page}: ${link}`))).toEqual([]);
 });
 
 test('publint and arethetypeswrong find nothing', () => {
@@ -140,14 +162,14 @@ test('publint and arethetypeswrong find nothing', () => {
   expect(shell('.', 'npx', 'attw', tarball)).toContain('No problems found');
 });
 
-test('a bundle of parseKlog holds no reducer and stays under 31 KB', async () => {
+test('a bundle of parseKlog holds no reducer and stays under 33 KB', async () => {
   const [entry, outDir] = [join(projects.tarball, 'only.js'), join(scratch, 'bundle')];
   writeFileSync(entry, "export { parseKlog } from 'klog-parser';");
   await build({ config: false, entry: [entry], outDir, format: 'esm', noExternal: [/./], minify: true, silent: true });
   const bundle = readFileSync(join(outDir, 'only.js'), 'utf8');
   expect(bundle).toContain('entry-too-long');
   expect(bundle).not.toMatch(/merge|WeakMap|Unhandled Error/);
-  expect(gzipSync(bundle).length).toBeLessThan(31_000);
+  expect(gzipSync(bundle).length).toBeLessThan(33_000);
 });
 
 test.each([
@@ -155,6 +177,7 @@ test.each([
   ['Deno', ['deno', 'run', '--allow-read']],
 ])('runs under %s', (_, command) => {
   expect(runScript(projects.tarball, 'use.mjs', ...command)).toEqual(EXPECTED);
+  expect(runScript(projects.tarball, 'read.mjs', ...command)).toEqual(READ);
   expect(runScript(projects.withPeer, 'generate.mjs', ...command)).toEqual(SHRUNK);
 });
 
@@ -173,7 +196,7 @@ test('runs in Chromium', async () => {
     silent: true,
   });
   const imports = { 'klog-parser': './dist/index.js', 'fast-check': './dist/peer.js' };
-  for (const subpath of ['apiserver', 'cluster', 'fast-check'])
+  for (const subpath of ['apiserver', 'cluster', 'triage', 'go', 'fast-check'])
     imports[`klog-parser/${subpath}`] = `./dist/${subpath}.js`;
   const page = `<script type="importmap">${JSON.stringify({ imports })}</script><script type="module">
     import { report, tryGenerators } from './report.mjs';

@@ -1,7 +1,7 @@
 // Every runtime runs this file on the installed package, so it uses only what they all have.
 
 /** What each part of the API makes of the bytes of an API server's log. */
-export async function report({ core, apiserver, cluster }, bytes) {
+export async function report({ core, apiserver, cluster, triage, go }, bytes) {
   const text = new TextDecoder().decode(bytes);
   const options = { year: 2026, timeZone: 'Europe/Berlin' };
   const entries = core.parseKlog(bytes, options);
@@ -21,6 +21,9 @@ export async function report({ core, apiserver, cluster }, bytes) {
   const requests = small('"HTTP" verb="GET" URI="/api/v1/pods" latency="2ms" userAgent="k/1" resp=500');
   const lines = text.split('\n');
   const rows = lines.map((log) => ({ log: `${log}\n`, kubernetes: { pod_name: 'api-0' } }));
+  const refusedAt = (minute) =>
+    `E0412 10:0${minute}:00.000001       1 a.go:1] dial tcp 127.0.0.1:2379: connect: connection refused\n`;
+  const refusals = core.parseKlog([0, 1, 2, 3, 4].map(refusedAt).join('')).map((entry) => ({ log: 'a', entry }));
   const lineParser = core.createLineParser();
   return {
     records: core.run(entries, core.summary()).records,
@@ -41,7 +44,24 @@ export async function report({ core, apiserver, cluster }, bytes) {
     requests: core.run(requests, apiserver.httpRequests('resource')).map(({ key, failed }) => [key, failed]),
     cause: core.errorCause(small('"Failed" err="dial tcp 10.0.0.1:443: connect: connection refused"')[0]),
     last: core.run([1, 2, 3], core.takeLast(2)),
+    problem: core.run(refusals, triage.triage()).problems[0].title,
+    goValue: go.parseGoValue('&{Name:web Ports:[80]}'),
   };
+}
+
+/** What each way of reading a file gives. */
+export async function readFiles({ core, node, triage }) {
+  const { problems } = await core.runAsync(node.readLogs('test/fixtures/outages/etcd-down'), triage.triage());
+  const log = await node.openLog('api.log');
+  const ranges = await core.splitKlog(log, 50_000);
+  await log.close();
+  for await (const { entries } of node.followLog('api.log')) {
+    return {
+      title: problems[0].title,
+      followed: entries.find(core.isRecord).raw.slice(0, 5),
+      ranges: ranges.length > 1,
+    };
+  }
 }
 
 /** Throws unless the parser agrees with the generators. Returns the one record that a failure shrinks to. */
