@@ -13,7 +13,12 @@ import { toPath } from './files.js';
  *
  * @throws RangeError for a pipe or a directory.
  */
-export async function openLog(path: string | URL): Promise<RandomAccess & { readonly close: () => Promise<void> }> {
+export async function openLog(path: string | URL): Promise<
+  RandomAccess & {
+    /** Releases the file. */
+    readonly close: () => Promise<void>;
+  }
+> {
   const file = await open(toPath(path));
   const stats = await file.stat();
   if (!stats.isFile()) {
