@@ -27,13 +27,23 @@ interface Found {
 
 const ROW: Wrapping['format'] = { name: 'row', trust: 'sure' };
 const MAX_DEPTH = 64;
-const INHERITED = 'namespace pod container host program stream logStream instance containerId path journalPid'.split(
-  ' ',
-);
+const INHERITED = [
+  'namespace',
+  'pod',
+  'container',
+  'host',
+  'program',
+  'stream',
+  'logStream',
+  'instance',
+  'containerId',
+  'path',
+  'journalPid',
+];
 
 const TOO_DEEP: Diagnostic = {
   code: 'nesting-too-deep',
-  message: `The export nests more than ${MAX_DEPTH} deep, or holds itself, and that part was not read. Pass just its rows.`,
+  message: 'The export nests too deeply, or holds itself, and that part was not read. Pass just its rows.',
 };
 const LOST_TEXT: Diagnostic = {
   code: 'no-log-text',

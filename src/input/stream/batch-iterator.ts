@@ -8,12 +8,12 @@ export interface Batches<Item> {
   cancel(): Promise<void>;
 }
 
-/** Registered, because each subpath's bundle has its own copy of this module. */
-const TAKE_READY = /* @__PURE__ */ Symbol.for('klog-parser.take-ready');
-
-/** The items that an iterator of this library has at hand, which spares a loop an `await` for each. */
+/**
+ * The items that an iterator of this library has at hand, which spares a loop an `await` for each. It goes by the
+ * method's name, because each subpath's bundle has its own copy of the class.
+ */
 export function takeReady<Item>(items: AsyncIterable<Item> | Iterable<Item>): readonly Item[] {
-  return (items as { [TAKE_READY]?: () => readonly Item[] })[TAKE_READY]?.() ?? NO_ITEMS;
+  return (items as Partial<BatchIterator<Item>>).takeKlogParserBatch?.() ?? NO_ITEMS;
 }
 
 const NO_ITEMS: readonly never[] = [];
@@ -53,7 +53,7 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
     return Promise.resolve(this.takeItem());
   }
 
-  [TAKE_READY](): readonly Item[] {
+  takeKlogParserBatch(): readonly Item[] {
     const ready = this.batch.slice(this.index);
     this.index = this.batch.length;
     return ready;
