@@ -83,7 +83,10 @@ const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error', 'fatal'];
 
 /** Narrows an entry to a record, as in `entries.filter(isRecord)`. */
 export function isRecord(entry: KlogEntry): entry is KlogRecord {
-  return entry.kind === 'record';
+  if (entry.kind === 'record') return true;
+  // An item of `readLogs` would pass for text, and the empty result would look healthy.
+  if ((entry as Partial<NamedEntry>).entry === undefined) return false;
+  throw new TypeError('Expected an entry, but got { log, entry }. Use select(({ entry }) => entry, reducer).');
 }
 
 /** True for a record of this severity or worse. */

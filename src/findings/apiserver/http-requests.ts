@@ -1,5 +1,5 @@
 import { combine, count, distribution, filter, groupBy, mapResult, parseDurationMs, select } from '../../index.js';
-import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js';
+import { isRecord, type Distribution, type KlogEntry, type Reducer, type Timestamp } from '../../index.js';
 import { readApiPath, type ApiPath } from '../shared/api-path.js';
 import { nonEmpty, nonEmptyField } from '../shared/text.js';
 import { checkGrouping, clientOf, NO_KEY } from './grouping.js';
@@ -43,7 +43,7 @@ const FIRST_SERVER_ERROR = 500;
 
 /** Reads the line that `-v=3` writes for every request, in each of its wordings; `null` for other entries. */
 export function httpRequest(entry: KlogEntry): HttpRequest | null {
-  if (entry.kind !== 'record') return null;
+  if (!isRecord(entry)) return null;
   const logged = entry.message === HTTP.message ? readFields(entry) : readPrintf(entry.message);
   if (logged === null) return null;
   const { verb, url, status, userAgent, auditId } = logged;

@@ -1,4 +1,4 @@
-import { fieldText, type KlogEntry, type Timestamp } from '../../index.js';
+import { fieldText, isRecord, type KlogEntry, type Timestamp } from '../../index.js';
 import {
   CACHE_NAME_FIELDS,
   CACHE_SYNCED,
@@ -22,8 +22,8 @@ export type ProcessEvent = Event<'opening' | 'version' | 'serving'>;
 export type CacheEvent = Event<'waiting' | 'synced'>;
 
 export function processEvent(entry: KlogEntry): ProcessEvent | null {
+  if (!isRecord(entry)) return null;
   const { message, timestamp } = entry;
-  if (timestamp === null) return null;
   const opening = OPENING.exec(message)?.[1];
   if (opening !== undefined) return { kind: 'opening', text: opening, timestamp };
   const version = STARTING.test(message) ? fieldText(entry, VERSION_FIELD) : VERSION.exec(message)?.[1];

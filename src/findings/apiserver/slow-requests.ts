@@ -1,5 +1,5 @@
 import { combine, distribution, groupBy, mapResult, select, topBy } from '../../index.js';
-import type { Distribution, KlogEntry, Reducer, Timestamp } from '../../index.js';
+import { isRecord, type Distribution, type KlogEntry, type Reducer, type Timestamp } from '../../index.js';
 import { readApiPath } from '../shared/api-path.js';
 import { nonEmpty } from '../shared/text.js';
 import { causeOf } from './cause.js';
@@ -42,8 +42,8 @@ const SLOWEST_COUNT = 10;
  * Trace, such as an informer's, the scheduler's or kube-proxy's. Only slow requests are traced.
  */
 export function slowRequest(entry: KlogEntry): SlowRequest | null {
+  if (!isRecord(entry) || entry.trace === null) return null;
   const { trace, timestamp } = entry;
-  if (trace === null) return null;
   const { fields } = trace;
   const url = nonEmpty(fields[TRACE_FIELD.url]);
   const userAgent = nonEmpty(fields[TRACE_FIELD.userAgent]);

@@ -1,5 +1,5 @@
 import { combine, count, countBy, filter, mapResult, select, take } from '../../index.js';
-import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { isRecord, type Count, type KlogEntry, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
 import { totalsBy } from '../shared/totals.js';
 import { WEBHOOK_CAUSES, WEBHOOK_FAILURE, WEBHOOK_URL } from './wording.js';
 
@@ -27,9 +27,10 @@ export interface FailingWebhook {
 
 /** Reads the line that gives the failure policy, so a failure that is logged twice counts once. */
 export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
+  if (!isRecord(entry)) return null;
   const { message, timestamp } = entry;
   const [, policy, webhook, error] = WEBHOOK_FAILURE.exec(message) ?? [];
-  if (webhook === undefined || error === undefined || timestamp === null) return null;
+  if (webhook === undefined || error === undefined) return null;
   const [cause = 'other'] = WEBHOOK_CAUSES.find(([, wording]) => wording.test(error)) ?? [];
   return { webhook, failedOpen: policy === 'open', cause, url: WEBHOOK_URL.exec(error)?.[1] ?? null, error, timestamp };
 }

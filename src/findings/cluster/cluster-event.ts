@@ -1,4 +1,4 @@
-import type { KlogEntry, KlogRecord, Timestamp } from '../../index.js';
+import { isRecord, type KlogEntry, type KlogRecord, type Timestamp } from '../../index.js';
 import { referenceField } from '../shared/reference-field.js';
 import { nonEmpty, nonEmptyField } from '../shared/text.js';
 import { toObjectRef, type ObjectRef } from './object-ref.js';
@@ -24,7 +24,7 @@ export interface ClusterEvent {
  * ```
  */
 export function clusterEvent(entry: KlogEntry): ClusterEvent | null {
-  if (entry.kind !== 'record') return null;
+  if (!isRecord(entry)) return null;
   return entry.message === EVENT.message ? structuredEvent(entry) : printfEvent(entry);
 }
 

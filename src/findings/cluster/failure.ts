@@ -1,4 +1,4 @@
-import { errorCause, type KlogEntry, type KlogRecord } from '../../index.js';
+import { errorCause, isRecord, type KlogEntry, type KlogRecord } from '../../index.js';
 import { causeOfChain, errorField } from '../../reducers/summaries/error-cause.js';
 import { maskWords } from '../../reducers/summaries/mask.js';
 import { templateOf } from '../../reducers/summaries/template.js';
@@ -46,7 +46,7 @@ const ESCAPE = /\\+("?)/g;
  * ```
  */
 export function failure(entry: KlogEntry): Failure | null {
-  if (entry.kind !== 'record') return null;
+  if (!isRecord(entry)) return null;
   const { format, severity, message } = entry;
   const field = errorField(entry);
   const error = field === null || FAILURE.noError.test(field) ? null : field;

@@ -1,4 +1,4 @@
-import type { KlogEntry, Timestamp } from '../../index.js';
+import { isRecord, type KlogEntry, type Timestamp } from '../../index.js';
 import { firstLine } from '../../support/strings.js';
 import { referenceField } from '../shared/reference-field.js';
 import { anyOf, nonEmptyField } from '../shared/text.js';
@@ -18,8 +18,8 @@ export interface LeaseLine {
 export const ANY_LEASE_LINE = /* @__PURE__ */ anyOf(/* @__PURE__ */ LEASE_LINES.map(([, wording]) => wording));
 
 export function leaseLine(entry: KlogEntry): LeaseLine | null {
+  if (!isRecord(entry) || !ANY_LEASE_LINE.test(entry.message)) return null;
   const { message, timestamp } = entry;
-  if (timestamp === null || !ANY_LEASE_LINE.test(message)) return null;
   const lock = referenceField(entry, LEASE.field);
   if (message === LEASE.ambiguous && lock === null) return null;
   const error = nonEmptyField(entry, ERROR_FIELD) ?? message;

@@ -1,4 +1,4 @@
-import type { Json, KlogEntry, KlogRecord } from '../../index.js';
+import { isRecord, type Json, type KlogEntry, type KlogRecord } from '../../index.js';
 import { nonEmpty, nonEmptyField } from '../shared/text.js';
 import { printfEvent } from './cluster-event.js';
 import { toObjectRef, type ObjectRef } from './object-ref.js';
@@ -19,7 +19,7 @@ const REFERENCE = /^(?:[A-Za-z\d][\w.-]*\/)?[A-Za-z\d][\w.:@-]*$/;
  * ```
  */
 export function objectRefs(entry: KlogEntry): ObjectRef[] {
-  if (entry.kind !== 'record') return [];
+  if (!isRecord(entry)) return [];
   const event = printfEvent(entry);
   const problem = podProblem(entry);
   const named = [

@@ -1,6 +1,7 @@
 import {
   combine,
   countBy,
+  isRecord,
   mapResult,
   select,
   type Count,
@@ -47,7 +48,7 @@ export const ANY_POD_PRINTF = /* @__PURE__ */ anyOf(/* @__PURE__ */ Object.value
 
 /** Reads the kubelet's and the scheduler's complaints about a pod, each in one of the places that log it. */
 export function podProblem(entry: KlogEntry): PodProblem | null {
-  if (entry.kind !== 'record') return null;
+  if (!isRecord(entry)) return null;
   return entry.fields[POD.field] === undefined ? printfProblem(entry) : structuredProblem(entry);
 }
 

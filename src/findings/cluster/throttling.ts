@@ -2,6 +2,7 @@ import {
   combine,
   countBy,
   distribution,
+  isRecord,
   parseDurationMs,
   select,
   type Count,
@@ -80,8 +81,8 @@ export function throttling(): Reducer<KlogEntry, Throttling | null> {
 }
 
 function waitOf(entry: KlogEntry): Wait | null {
+  if (!isRecord(entry)) return null;
   const { message, timestamp } = entry;
-  if (timestamp === null) return null;
   if (message === THROTTLE.message) {
     return toWait(nonEmptyField(entry, THROTTLE.delayField), nonEmptyField(entry, THROTTLE.urlField), timestamp);
   }

@@ -1,5 +1,5 @@
 import { mapResult, select } from '../../index.js';
-import type { Count, KlogEntry, Reducer, TimeRange, Timestamp } from '../../index.js';
+import { isRecord, type Count, type KlogEntry, type Reducer, type TimeRange, type Timestamp } from '../../index.js';
 import { countCauses } from '../../reducers/summaries/bounded-counts.js';
 import { causeOfChain } from '../../reducers/summaries/error-cause.js';
 import { totalsBy } from '../shared/totals.js';
@@ -38,8 +38,8 @@ export function watchFailures(): Reducer<KlogEntry, FailingWatch[]> {
 }
 
 function watchFailure(entry: KlogEntry): WatchFailure | null {
+  if (!isRecord(entry)) return null;
   const { message, timestamp } = entry;
-  if (timestamp === null) return null;
   const isStructured = message === WATCH.message;
   const error = isStructured || message === UNHANDLED_ERROR ? (nonEmptyField(entry, ERROR_FIELD) ?? '') : message;
   const type = isStructured ? nonEmptyField(entry, WATCH.typeField) : typeInChain(error);

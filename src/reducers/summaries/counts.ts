@@ -1,4 +1,4 @@
-import type { KlogEntry, Severity } from '../../model/entry.js';
+import { isRecord, type KlogEntry, type Severity } from '../../model/entry.js';
 import { mapResult } from '../core/combinators.js';
 import { groupBy } from './group.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
@@ -33,10 +33,10 @@ export function countBy<K extends Key, In = KlogEntry>(
 export function countBySeverity(): Reducer<KlogEntry, Record<Severity, number>> {
   return toReducer<Record<Severity, number>, KlogEntry, Record<Severity, number>>({
     init: () => ({ info: 0, warning: 0, error: 0, fatal: 0 }),
-    step(counts, { severity }, isOwned) {
-      if (severity === null) return counts;
+    step(counts, entry, isOwned) {
+      if (!isRecord(entry)) return counts;
       const next = isOwned ? counts : { ...counts };
-      next[severity]++;
+      next[entry.severity]++;
       return next;
     },
     merge: (a, b) => ({

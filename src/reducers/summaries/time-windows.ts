@@ -1,5 +1,5 @@
 import { checkNumber } from '../../support/arguments.js';
-import type { KlogEntry, KlogRecord } from '../../model/entry.js';
+import { isRecord, type KlogEntry, type KlogRecord } from '../../model/entry.js';
 import type { Timestamp } from '../../model/timestamp.js';
 import { utcDateTime, wallMs } from '../../time/calendar.js';
 import { dated, offsetMsOf, undated } from '../../time/timestamps.js';
@@ -55,7 +55,7 @@ export function groupByTime<Out>(
   return toReducer<Windows, KlogEntry, { start: Timestamp; value: Out }[]>({
     init: () => ({ dated: emptyTree(), undated: emptyTree() }),
     step(windows, entry, isOwned) {
-      if (entry.kind !== 'record') return windows;
+      if (!isRecord(entry)) return windows;
       const { timestamp } = entry;
       return timestamp.epochMicros === null
         ? { dated: windows.dated, undated: add(windows.undated, entry, microsFromJanuary(timestamp), isOwned) }

@@ -1,4 +1,4 @@
-import type { KlogEntry, KlogRecord, TextEntry, Timestamp } from '../../../index.js';
+import { isRecord, type KlogEntry, type KlogRecord, type TextEntry, type Timestamp } from '../../../index.js';
 import { detachString, firstLine } from '../../../support/strings.js';
 import { findForeignSign } from '../../../syntax/foreign.js';
 import { findClosingQuote } from '../../../syntax/go-string.js';
@@ -19,7 +19,7 @@ export interface CrashEvent {
 
 /** The crash that an entry begins, if any. */
 export function crashEvent(entry: KlogEntry): CrashEvent | null {
-  if (entry.kind === 'text') return entry.format === 'go-panic' ? panicEvent(entry) : null;
+  if (!isRecord(entry)) return entry.format === 'go-panic' ? panicEvent(entry) : null;
   const { severity, message, timestamp } = entry;
   if (severity === 'fatal') return toEvent('fatal', message, timestamp, readStack(laterLines(message)));
   if (message.startsWith(CRASH.observed)) return observedPanic(entry);
