@@ -1,4 +1,4 @@
-import { findCsvDelimiter, findForm } from '../envelope/form.js';
+import { findCsvDelimiter, findForm, type Form } from '../envelope/form.js';
 import {
   createParser,
   elapsedMs,
@@ -9,19 +9,23 @@ import {
   type KlogEntry,
   type KlogParser,
   type ParseOptions,
+  type RecordHeader,
   type Timestamp,
 } from '../index.js';
 import { isNewestFirst } from '../input/export/order.js';
 import { Decoder } from '../parse/decode/decoder.js';
 import { firstLine } from '../support/strings.js';
 import { findEncodingFault } from '../syntax/encoding.js';
+import { Trend } from '../time/trend.js';
 
 type ParseCsv = (text: string, format: { readonly delimiter: string }) => readonly object[];
 
 /** How far into a file its year is looked for. */
 const MAX_HEAD_LENGTH = 2 ** 20;
-/** Enough to show which way a log runs. */
-const DIRECTION_LINES = 200;
+/** A header, or a record in klog's JSON format, inside a JSON string. */
+const QUOTED_KLOG = /[IWEF]\d{4} \d\d:\d\d:|\\"ts\\":/;
+/** No logger's own line is this long. */
+const DOCUMENT_LINE_LENGTH = 2 ** 16;
 /** An export takes several times its size in memory. */
 const MAX_EXPORT_LENGTH = 2 ** 28;
 
@@ -33,7 +37,7 @@ const EXPORT_TOO_LONG: Diagnostic = {
 };
 
 /** A text entry that stands for what could not be read after the entry `before`. */
-export function toNotice(diagnostic: Diagnostic, before?: KlogEntry): KlogEntry {
+export function toDiagnosticEntry(diagnostic: Diagnostic, before?: KlogEntry): KlogEntry {
   const [blank] = parseKlog('\n') as [KlogEntry];
   const lineNumber = before === undefined ? 1 : before.lineNumber + before.raw.split('\n').length - 1;
   const offset = before === undefined ? 0 : before.offset + before.raw.length;
@@ -45,7 +49,7 @@ export class FileParser {
   /** A file that is `'refused'` need not be read further. */
   mode: 'head' | 'stream' | 'whole' | 'refused' = 'head';
   /** Whether the entries' line numbers are the file's. */
-  keepsLines = true;
+  hasLineNumbers = true;
   private readonly decoder = new Decoder();
   private parser: KlogParser | null = null;
   /** What is held back: the head, or all of an export. */
@@ -82,24 +86,21 @@ export class FileParser {
     const fault = findEncodingFault(text);
     if (fault?.code === 'compressed-input') return this.refuse(fault);
     const { form } = findForm(text);
-    // A log may start with JSON, but no document has a bare record in it.
-    const isDocument = form === 'document' && !parseKlog(text, { where: ({ envelope }) => !envelope }).some(isRecord);
-    if (isDocument || (form === 'csv' && this.parseCsv !== undefined)) return this.holdWhole();
+    if (form === 'csv' && this.parseCsv !== undefined) return this.holdWhole();
 
-    const parse = (after: ParseOptions['after']): KlogEntry[] =>
-      isWholeFile ? parseKlog(text, options) : (this.parser = createParser({ ...options, after })).push(text);
-    // One parse shows of most logs that they need no second look. `where` would hide the signs.
-    const entries = options.where === undefined ? parse(options.after) : null;
-    const times = entries?.filter(isRecord).map(({ timestamp }) => timestamp);
-    if (!(times && startsWithEarliest(times)) && isNewestFirst(text.split('\n', DIRECTION_LINES))) {
-      return this.holdWhole();
-    }
+    const parse = (settings: ParseOptions): KlogEntry[] =>
+      isWholeFile ? parseKlog(text, settings) : (this.parser = createParser(settings)).push(text);
+    // One parse shows of most logs that they need no second look. The caller's `where` would hide the signs.
+    const skipped: RecordHeader[] = [];
+    const entries = parse({ ...options, where: options.where && ((header) => skipped.push(header) < 0) });
+    const headers = options.where ? skipped : entries.filter(isRecord);
+    if (isDocument(text, form, headers) || (mayRunBackwards(headers) && isNewestFirst(text))) return this.holdWhole();
+
     this.mode = 'stream';
     this.text = '';
     // A stream cannot go back to date its first records, so it starts from the time that they turn out to have.
-    const mayShowYearLater = this.needsYear && !isWholeFile && !(times && areDatedAlike(times));
-    const firstTime = mayShowYearLater ? findFirstTime(text, options) : null;
-    return firstTime === null && entries !== null ? entries : parse(firstTime ?? options.after);
+    const after = this.needsYear && !isWholeFile && !areDatedAlike(headers) ? findFirstTime(text, options) : null;
+    return after === null && !options.where ? entries : parse({ ...options, after: after ?? options.after });
   }
 
   private holdWhole(): [] {
@@ -114,24 +115,39 @@ export class FileParser {
     const csv = form === 'csv' ? text.slice(start).replace(/^\ufeff/, '') : null;
     const rows = csv === null ? null : parseCsv?.(csv, { delimiter: findCsvDelimiter(firstLine(csv)) ?? ',' });
     const entries = parseKlogExport(rows ?? text, options);
-    this.keepsLines = entries.every(({ raw, offset }) => text.startsWith(firstLine(raw), offset));
+    this.hasLineNumbers = entries.every(({ raw, offset }) => text.startsWith(firstLine(raw), offset));
     return entries;
   }
 
   private refuse(diagnostic: Diagnostic): KlogEntry[] {
     this.mode = 'refused';
-    return [toNotice(diagnostic)];
+    return [toDiagnosticEntry(diagnostic)];
   }
 }
 
-/** A lone record shows no direction, but its later lines may. */
-function startsWithEarliest(times: readonly Timestamp[]): boolean {
-  const [first, ...later] = times.slice(0, DIRECTION_LINES);
-  return first === undefined || (later.length > 0 && later.every((time) => elapsedMs(first, time) > 0));
+/** `headers` are those of the records that the text gives as a log. */
+function isDocument(text: string, form: Form, headers: readonly RecordHeader[]): boolean {
+  // A log may start with JSON, but no document has a bare header in it.
+  if (form === 'document') return headers.every(({ envelope, pid }) => envelope !== null || pid === null);
+  if (form !== 'json-lines' || headers.length > 0 || !QUOTED_KLOG.test(text)) return false;
+  // Its first line showed no rows, but a later one may, or one whose end has not been read.
+  return text.length - text.lastIndexOf('\n') > DOCUMENT_LINE_LENGTH || parseKlogExport(text).some(isRecord);
 }
 
-function areDatedAlike(times: readonly Timestamp[]): boolean {
-  return times.every(({ yearFrom, zoneFrom }) => yearFrom === times[0]?.yearFrom && zoneFrom === times[0].zoneFrom);
+/** Spares most logs the closer look at each writer's lines. */
+function mayRunBackwards(headers: readonly RecordHeader[]): boolean {
+  const trend = new Trend();
+  headers.forEach(({ timestamp }, index) => {
+    trend.add(elapsedMs(headers[index - 1]?.timestamp ?? timestamp, timestamp));
+  });
+  return headers.length > 0 && 3 * trend.falls >= trend.rises;
+}
+
+function areDatedAlike(headers: readonly RecordHeader[]): boolean {
+  const first = headers[0]?.timestamp;
+  return headers.every(
+    ({ timestamp }) => timestamp.yearFrom === first?.yearFrom && timestamp.zoneFrom === first.zoneFrom,
+  );
 }
 
 /** The time of the first record, if the text shows its year. */

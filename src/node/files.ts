@@ -78,7 +78,7 @@ export async function* readBytes(
   const stream = path === STDIN ? process.stdin : createReadStream(path);
   for (const signal of signals) addAbortSignal(signal, stream);
   const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
-  async function* stored(first: Buffer | undefined): AsyncGenerator<Buffer> {
+  async function* chunksFromDisk(first: Buffer | undefined): AsyncGenerator<Buffer> {
     for (let chunk = first; chunk !== undefined; chunk = (await chunks.next()).value) {
       onRead(chunk.length);
       yield chunk;
@@ -88,8 +88,8 @@ export async function* readBytes(
   try {
     const { value: first } = await chunks.next();
     // An error in either stage reaches the reader through the last one.
-    if (first && isGzip(first)) gunzip = pipeline(stored(first), createGunzip({ chunkSize: 2 ** 16 }), ignore);
-    yield* (gunzip as AsyncIterable<Buffer> | undefined) ?? stored(first);
+    if (first && isGzip(first)) gunzip = pipeline(chunksFromDisk(first), createGunzip({ chunkSize: 2 ** 16 }), ignore);
+    yield* (gunzip as AsyncIterable<Buffer> | undefined) ?? chunksFromDisk(first);
   } catch (error) {
     onFailure(error);
     // A stream that fails keeps what it had decompressed.

@@ -3,7 +3,7 @@ import { BatchIterator } from '../input/stream/batch-iterator.js';
 import { EntryBatches } from '../input/stream/entry-batches.js';
 import { openReader } from '../input/stream/reader.js';
 import { checkFunction } from '../support/arguments.js';
-import { FileParser, toNotice } from './file-parser.js';
+import { FileParser, toDiagnosticEntry } from './file-parser.js';
 import { findFiles, readBytes, shortNames, statFile, STDIN, toPath, type File } from './files.js';
 
 /** The options of {@link readLog} and {@link readLogs}. */
@@ -34,9 +34,9 @@ const MAX_SILENCE_MS = 300;
  */
 export function readLog(path: string | URL, options: ReadOptions = {}): AsyncIterableIterator<KlogEntry> {
   const name = toPath(path);
-  return iterate(options, async function* (leaving) {
+  return iterate(options, async function* (loopExit) {
     const file = await statFile(name);
-    for await (const { entries, failure } of new FileReader([file], options, leaving).read(file)) {
+    for await (const { entries, failure } of new FileReader([file], options, loopExit).read(file)) {
       yield entries;
       if (failure !== null) throw failure;
     }
@@ -59,26 +59,28 @@ export function readLogs(
   options: ReadOptions = {},
 ): AsyncIterableIterator<NamedEntry & { readonly file: string; readonly line: number | null }> {
   const given = [paths].flat().map(toPath);
-  return iterate(options, async function* (leaving) {
+  return iterate(options, async function* (loopExit) {
     const files = await findFiles(given);
     const names = shortNames(files);
-    const reader = new FileReader(files, options, leaving);
+    const reader = new FileReader(files, options, loopExit);
     for (const [index, file] of files.entries()) {
       const { path } = file;
       const name = names[index] ?? path;
       const nameOf = createLogNamer(name);
       let last: KlogEntry | undefined;
-      for await (const { entries, keepsLines, failure } of reader.read(file)) {
+      for await (const { entries, hasLineNumbers, failure } of reader.read(file)) {
         yield entries.map((entry) => ({
           log: nameOf(entry),
           entry,
           file: path,
-          line: keepsLines ? entry.lineNumber : null,
+          line: hasLineNumbers ? entry.lineNumber : null,
         }));
         last = entries.at(-1) ?? last;
         if (failure === null) continue;
         const message = `The file could not be read${last ? ' to its end' : ''}: ${failure.message}`;
-        yield [{ log: name, entry: toNotice({ code: 'unreadable-file', message }, last), file: path, line: null }];
+        yield [
+          { log: name, entry: toDiagnosticEntry({ code: 'unreadable-file', message }, last), file: path, line: null },
+        ];
       }
     }
   });
@@ -87,22 +89,22 @@ export function readLogs(
 /** Hands out the items of batches. `open`'s signal aborts when the loop is left, which ends a silent read. */
 function iterate<Item>(
   options: ReadOptions,
-  open: (leaving: AbortSignal) => AsyncGenerator<Item[], void>,
+  open: (loopExit: AbortSignal) => AsyncGenerator<Item[], void>,
 ): AsyncIterableIterator<Item> {
   // A mistake in the options throws now, and is not blamed on a file.
   createParser(options);
   for (const name of ['parseCsv', 'onProgress'] as const) {
     if (options[name] !== undefined) checkFunction(name, options[name]);
   }
-  const leaving = new AbortController();
-  const batches = open(leaving.signal);
+  const loopExit = new AbortController();
+  const batches = open(loopExit.signal);
   return new BatchIterator({
     read: async () => {
       const next = await batches.next();
       return next.done === true ? null : next.value;
     },
     async cancel() {
-      leaving.abort();
+      loopExit.abort();
       await batches.return(undefined);
     },
   });
@@ -110,7 +112,7 @@ function iterate<Item>(
 
 interface Batch {
   readonly entries: KlogEntry[];
-  readonly keepsLines: boolean;
+  readonly hasLineNumbers: boolean;
   /** Only a file's last batch has one. */
   readonly failure: Error | null;
 }
@@ -122,14 +124,14 @@ class FileReader {
   constructor(
     files: readonly File[],
     private readonly options: ReadOptions,
-    private readonly leaving: AbortSignal,
+    private readonly loopExit: AbortSignal,
   ) {
     this.bytesTotal = files.some(isPipe) ? null : files.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0);
   }
 
   async *read(file: File): AsyncGenerator<Batch> {
     const { path, stats } = file;
-    const { options, leaving } = this;
+    const { options, loopExit } = this;
     const { parseCsv, onProgress, signal } = options;
     const failures: Error[] = [];
     // As Node's own errors do, it says which file failed.
@@ -145,7 +147,7 @@ class FileReader {
       needsYear,
       parseCsv && ((text, format) => attempt(() => parseCsv(text, format), fail)),
     );
-    const bytes = readBytes(path, signal ? [signal, leaving] : [leaving], (count) => (this.bytesRead += count), fail);
+    const bytes = readBytes(path, signal ? [signal, loopExit] : [loopExit], (count) => (this.bytesRead += count), fail);
     const batches = new EntryBatches(openReader(bytes), parser, isPipe(file) ? MAX_SILENCE_MS : null);
     try {
       while (parser.mode !== 'refused') {
@@ -155,12 +157,12 @@ class FileReader {
         // A file may have grown since it was measured.
         const bytesTotal = this.bytesTotal === null ? null : Math.max(this.bytesTotal, this.bytesRead);
         onProgress?.({ file: path, bytesRead: this.bytesRead, bytesTotal });
-        yield { entries, keepsLines: parser.keepsLines, failure: null };
+        yield { entries, hasLineNumbers: parser.hasLineNumbers, failure: null };
       }
     } finally {
       await batches.cancel();
     }
-    if (failures[0] !== undefined) yield { entries: [], keepsLines: true, failure: failures[0] };
+    if (failures[0] !== undefined) yield { entries: [], hasLineNumbers: true, failure: failures[0] };
   }
 }
 

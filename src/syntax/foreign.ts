@@ -23,6 +23,9 @@ const OUTPUT: ForeignSign = { strength: WEAK, quotesHeaders: false, format: 'unk
 const PANIC: ForeignSign = { strength: STRONG, quotesHeaders: false, format: 'go-panic' };
 const TRACE: ForeignSign = { strength: STRONG, quotesHeaders: true, format: 'trace-fragment' };
 
+/** From `tail`, minikube and `kubectl cluster-info dump`, between the logs that they join. */
+export const SECTION_TITLE = /^(?:\* )?==> .* <==\s{0,2}$|^={4} (?:START|END) logs /;
+
 /** The first that fits wins. */
 const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   // A whole JSON object with a time or a level: zap, etcd's client, access logs. Any other may be a response's body.
@@ -43,8 +46,9 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
   [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/],
   [TRACE, /^Trace\[\d{1,20}\]: /],
-  // Section titles: tail and minikube, cluster-info dump, journalctl, go test.
-  [FRAME, /^(?:\* )?==> .* <==\s?$|^={4} (?:START|END) logs |^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],
+  [FRAME, SECTION_TITLE],
+  // The titles of journalctl, minikube's output streams and go test.
+  [FRAME, /^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],
   [FRAME, /^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|FAIL|SKIP): )/],
   // How k9s ends a container's log.
   [FRAME, /^[Ss]tream closed:? (?:EOF )?for \S{1,400} \(/],

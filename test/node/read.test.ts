@@ -3,11 +3,24 @@ import { once } from 'node:events';
 import { linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import { parse } from 'csv-parse/sync';
 import { afterAll, describe, expect, test } from 'vitest';
-import { isAtLeast, isRecord, parseKlog, splitKlog } from '../../src/index.js';
+import * as apiserver from '../../src/findings/apiserver/index.js';
+import * as cluster from '../../src/findings/cluster/index.js';
+import {
+  count,
+  countBySeverity,
+  groupByTime,
+  isAtLeast,
+  isRecord,
+  parseKlog,
+  patterns,
+  runAsync,
+  splitKlog,
+} from '../../src/index.js';
 import { openLog, readLog, readLogs } from '../../src/node/index.js';
 import { codes, fixture, HEADER, jsonLines, lines } from '../helpers.js';
 
@@ -44,6 +57,10 @@ describe('readLog', () => {
   test.each([
     ['a capture', CAPTURE],
     ['a log whose year comes late', `${HEADER}m\n`.repeat(5000) + TRACE + `${HEADER}m\n`.repeat(5000)],
+    [
+      'a long log whose year comes late',
+      `${HEADER}m\n`.repeat(50) + TRACE + `${HEADER}${'m'.repeat(999)}\n`.repeat(1200),
+    ],
     ['a dump that starts with JSON', lines('{', '  "kind": "NodeList",', '  "items": []', '}') + TRACE],
     ['a log that starts with other JSON', lines('{', '  "items": [{"message": "x"}]', '}') + TRACE],
   ])('gives the entries of parseKlog for %s, with and without where', async (_, text) => {
@@ -60,6 +77,49 @@ describe('readLog', () => {
     expect(await yearOf(`${HEADER}${'m'.repeat(999)}\n`.repeat(1200) + TRACE)).toBe(2031);
   });
 
+  const at = (second, body) => HEADER.replace(':00.', `:0${second}.`) + body;
+  const jsonRecord = (second) =>
+    JSON.stringify({ ts: 1712916000000.5 + second, caller: 'a.go:1', msg: `m${second}`, v: 0 });
+  const insights = (texts) => JSON.stringify({ results: texts.map((value) => [{ field: '@message', value }]) });
+  const events = [1, 2, 3].map((second) => ({ message: at(second, `m${second}`) }));
+  const inJournal = (second, line) => `Apr 12 10:00:0${second} n kubelet[1]: ${line}`;
+  const audit = (count) => Array(count).fill(JSON.stringify({ kind: 'Event', auditID: 'x'.repeat(1000) }));
+
+  test.each([
+    ["one line that holds klog's JSON format", insights([1, 2, 3].map(jsonRecord))],
+    [
+      'one line whose klog comes late',
+      insights([...audit(99), ...events.map(({ message }) => message), ...audit(1200)]),
+    ],
+    ['pages of which the first is empty', lines('{"events":[]}', JSON.stringify({ events }))],
+    ['an array with a JSON record on each line', `[\n${[1, 2, 3].map(jsonRecord).join(',\n')}\n]\n`],
+    [
+      'a newest-first journal that ends in a long panic',
+      lines(
+        ...Array(250).fill(inJournal(9, 'main.run()')),
+        inJournal(9, 'panic: boom'),
+        ...[3, 2, 1].map((second) => inJournal(second, at(second, `m${second}`))),
+      ),
+    ],
+  ])('reads %s, with and without where', async (_, text) => {
+    for (const where of [undefined, () => true]) {
+      const entries = await toArray(readLog(saved(text), { where }));
+      expect(entries.filter(isRecord).map(({ message }) => message)).toEqual(['m1', 'm2', 'm3']);
+      expect(entries.flatMap(codes)).toEqual([]);
+    }
+  });
+
+  test('sees that a log is newest first from the records that where leaves out', async () => {
+    const text = lines(at(3, 'three'), 'more', at(2, 'two'), at(1, 'one'));
+    const where = ({ timestamp }) => timestamp.second === 2;
+    expect(await toArray(readLog(saved(text), { where }))).toMatchObject([{ message: 'two\nmore' }]);
+  });
+
+  test('reverses the lines of a lone record', async () => {
+    const text = lines(inJournal(1, 'more'), inJournal(1, 'Trace[1]: x'), inJournal(0, at(0, 'one')));
+    expect((await toArray(readLog(saved(text))))[0].kind).toBe('record');
+  });
+
   test('refuses an archive', async () => {
     const folder = newFolder();
     saved(CAPTURE, 'a.log', folder);
@@ -73,13 +133,18 @@ describe('readLog', () => {
   });
 
   test('gives all that a cut gzip holds, and then fails', async () => {
-    const cut = gzipSync(CAPTURE).subarray(0, 9000);
-    let text = '';
-    const reading = (async () => {
-      for await (const { raw } of readLog(saved(cut))) text += raw;
-    })();
-    await expect(reading).rejects.toThrow(/unexpected end/);
-    expect(text).toBe(String(gunzipSync(cut, { finishFlush: constants.Z_SYNC_FLUSH })));
+    // Read slowly, a longer file fails while the stream still holds output.
+    for (const truncated of [gzipSync(CAPTURE).subarray(0, 9000), gzipSync(CAPTURE.repeat(9)).subarray(0, -5000)]) {
+      let text = '';
+      const reading = (async () => {
+        for await (const { raw, lineNumber } of readLog(saved(truncated))) {
+          text += raw;
+          if (lineNumber % 200 === 0) await sleep(1);
+        }
+      })();
+      await expect(reading).rejects.toThrow(/unexpected end/);
+      expect(text === String(gunzipSync(truncated, { finishFlush: constants.Z_SYNC_FLUSH }))).toBe(true);
+    }
   });
 
   test('ends with the reason of its signal', async () => {
@@ -130,6 +195,23 @@ describe('readLogs', () => {
       bytesRead: 2 * `${HEADER}m\n`.length,
       bytesTotal: 2 * `${HEADER}m\n`.length,
     });
+  });
+
+  test('names the log of each run of entries', async () => {
+    const text = lines(...['a', 'b', 'b', 'a'].map((host) => `Apr 12 10:00:00 ${host} kubelet[1]: ${HEADER}m`));
+    expect((await toArray(readLogs(saved(text)))).map(({ log }) => log)).toEqual(
+      ['a', 'b', 'b', 'a'].map((host) => `a.log: ${host} kubelet`),
+    );
+  });
+
+  test('a reducer of entries refuses its items, instead of finding nothing', async () => {
+    const reducers = Object.values({ ...cluster, ...apiserver })
+      .filter(({ length }) => length === 0)
+      .map((create) => create());
+    expect(reducers.length).toBeGreaterThan(7);
+    for (const reducer of [countBySeverity(), groupByTime(1000, count()), patterns(), ...reducers]) {
+      await expect(runAsync(readLogs(saved(`${HEADER}m\n`)), reducer)).rejects.toThrow('Use select(');
+    }
   });
 
   test('gives no line for a file whose entries were put in order', async () => {

@@ -102,3 +102,13 @@ test('where also judges records in the JSON format', () => {
   );
   expect(parseKlog(text, { where: ({ severity }) => severity === 'error' })).toMatchObject([{ lineNumber: 2 }]);
 });
+
+test('klog in JSON strings, as from jq without -r, gets unknown-wrapper', () => {
+  const quoted = JSON.stringify(`${HEADER}"Failed" pod="a"`);
+  expect(parseKlog(lines(quoted, quoted)).flatMap(codes)).toEqual(['unknown-wrapper']);
+});
+
+test("an array's last JSON record does not make it a log", () => {
+  const record = '{"ts":1712916000000.5,"caller":"a.go:1","msg":"m","v":0}';
+  expect(parseKlog(lines('[', `${record},`, record, ']')).flatMap(codes)).toEqual(['export-file']);
+});

@@ -81,7 +81,7 @@ function visit(member: unknown, path: Path, depth: number, best: (Candidate | un
   const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
   if (!isObject(value)) {
     for (const fit of path.fits) {
-      if (beats(fit, value, best[fit.slot]) && counts(value, fit)) best[fit.slot] = { fit, value };
+      if (beats(fit, value, best[fit.slot]) && isValidFor(value, fit)) best[fit.slot] = { fit, value };
     }
   } else if (depth === MAX_OBJECT_DEPTH) {
     return;
@@ -142,7 +142,7 @@ function isByte(item: unknown): boolean {
   return typeof item === 'number' && (item & 0xff) === item;
 }
 
-function counts(value: unknown, { fact }: Fit): value is Candidate['value'] {
+function isValidFor(value: unknown, { fact }: Fit): value is Candidate['value'] {
   if (fact === 'text') return typeof value === 'string';
   if (fact === 'time') return looksLikeTime(value);
   if (fact === 'stream') return value === 'stdout' || value === 'stderr';

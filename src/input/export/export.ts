@@ -79,7 +79,8 @@ function readJson(text: string, start: number, form: 'document' | 'json-lines'):
   const pieces = [...readValues(text.slice(0, start)), ...readValues(text.slice(start).trimStart())];
   if (form === 'json-lines' && pieces.some(isLogLine)) return null;
   const rows = readRows(pieces.flatMap(({ value }) => (value === undefined ? [] : [value])));
-  const isLog = !rows.some((row) => isKlog(row.text)) && pieces.some(form === 'document' ? isLogLine : isOwnLine);
+  const isLog =
+    !rows.some((row) => isKlog(row.text)) && pieces.some(form === 'document' ? isLogLine : isOtherProgramsLine);
   return isLog ? null : [...toNotes(pieces), ...rows];
 }
 
@@ -96,7 +97,7 @@ function isInJson(line: string): boolean {
 }
 
 /** Whether it is a line that some program logged itself, and no store's row. */
-function isOwnLine({ text, value }: Piece): boolean {
+function isOtherProgramsLine({ text, value }: Piece): boolean {
   return isObject(value) ? isOtherLoggers(value, findMembers(value)) : !JSON_START.test(text);
 }
 

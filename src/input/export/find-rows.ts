@@ -55,11 +55,11 @@ const LOST_TEXT: Diagnostic = {
 export function findRows(values: readonly unknown[]): Row[] {
   const [only] = values;
   const finder = new RowFinder();
-  const top = values.length === 1 && isObject(only) ? withListedRows(only) : null;
+  const top = values.length === 1 && isObject(only) ? withKeyedRowsAsArrays(only) : null;
   const isLines = Array.isArray(top) && top.every((item) => typeof item === 'string');
   finder.addList(isLines ? top : top === null ? values : [top], {}, isLines);
   const { found } = finder;
-  // Two things that one row may not show, the others do. If no row of Docker's has a newline, a shipper took them off.
+  // These are decided across all rows. If no row of Docker's has a newline, a shipper took them off.
   const isDayFirst = found.map(({ members }) => showsDayFirst(members)).find((shown) => shown !== undefined);
   const keepsNewlines = found.some(({ members }) => members.text?.endsWith('\n'));
   const rows = found.flatMap((row) => toRow(row, isDayFirst, keepsNewlines) ?? []);
@@ -94,7 +94,7 @@ function toRow({ members, value }: Found, isDayFirst: boolean | undefined, keeps
 }
 
 /** A document may keep its rows under their ids. Read as one row, it would lose all the others. */
-function withListedRows(document: AnyObject): unknown {
+function withKeyedRowsAsArrays(document: AnyObject): unknown {
   const listed = (value: unknown): unknown => {
     const members = isObject(value) && !Array.isArray(value) ? Object.values(value) : [];
     const isRow = (member: unknown): boolean => isObject(member) && isKlog(findMembers(member).text ?? '');

@@ -2,6 +2,7 @@ import { MAX_LAYERS, readEnvelope, TRACE_LINE } from '../../envelope/formats.js'
 import { wrappedText, type Layer } from '../../envelope/layer.js';
 import type { Item } from '../../parse/split/item-splitter.js';
 import { firstLine } from '../../support/strings.js';
+import { SECTION_TITLE } from '../../syntax/foreign.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
 import { utcDateTime } from '../../time/calendar.js';
@@ -12,6 +13,8 @@ import type { Row } from './find-rows.js';
 /** A line or a row, and what it shows of its place. */
 interface Timed<Line extends Item = Item> {
   readonly line: Line;
+  /** How many titles, such as `==> a.log <==`, stand before it. */
+  readonly section: number;
   readonly writer: string;
   /** Its collector's. */
   time: Instant | null;
@@ -23,19 +26,19 @@ interface Timed<Line extends Item = Item> {
   place: number;
 }
 
-/** Without a collector's times, one fall may be two threads of a plain log. */
-const MIN_FALLS_OF_PLAIN_LOG = 2;
+/** In a text, one fall may be two threads of a log that runs forwards. */
+const MIN_FALLS = 2;
 const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0, hasYear: true };
 const BLOCK_END = /^ >(?: |$)/;
 
 /** Whether a text's lines run newest first. Other programs' lines have no say. */
-export function isNewestFirst(lines: readonly string[]): boolean {
-  return runsBackwards(toTimed(lines.map((text) => ({ text, wrapping: null }))), false);
+export function isNewestFirst(text: string): boolean {
+  return runsBackwards(toTimedLines(text), false);
 }
 
 /** Lines of text are only ever reversed. */
 export function linesOldestFirst(text: string): string {
-  const lines = toTimed(text.split(/(?<=\n)/).map((line) => ({ text: line, wrapping: null })));
+  const lines = toTimedLines(text);
   if (!runsBackwards(lines, false)) return text;
   return reverse(lines)
     .map(({ line }) => (line.text.endsWith('\n') ? line.text : `${line.text}\n`))
@@ -45,15 +48,23 @@ export function linesOldestFirst(text: string): string {
 /** Rows are sorted too, except Docker's, which are in the order of its file whatever their times say. */
 export function rowsOldestFirst(rows: readonly Row[]): Row[] {
   const given = toTimed(rows);
-  const isStored = rows.some(({ wrapping }) => wrapping !== null);
-  const isReversed = runsBackwards(given, isStored);
+  const areStoreRows = rows.some(({ wrapping }) => wrapping !== null);
+  const isReversed = runsBackwards(given, areStoreRows);
   const forwards = isReversed ? reverse(given) : given;
-  const isSorted = isStored && !rows.some(({ isDocker }) => isDocker);
+  const isSorted = areStoreRows && !rows.some(({ isDocker }) => isDocker);
   return (isSorted ? sortByTime(forwards, isReversed) : forwards).map(({ line }) => line);
 }
 
+function toTimedLines(text: string): Timed[] {
+  return toTimed(text.split(/(?<=\n)/).map((line) => ({ text: line, wrapping: null })));
+}
+
 function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
-  const timed = lines.map(unwrap);
+  let section = 0;
+  const timed = lines.map((line) => {
+    if (line.wrapping === null && SECTION_TITLE.test(line.text)) section++;
+    return unwrap(line, section);
+  });
   // A few stamped lines among the klog are ones that it quotes, or another logger's.
   const klog = timed.filter(isKlog);
   if (klog.filter(({ time }) => time === null).length * 2 >= klog.length && klog.length > 0) {
@@ -63,7 +74,7 @@ function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
 }
 
 /** The outermost time counts, unless the container runtime's is further in, which is finer. */
-function unwrap<Line extends Item>(line: Line): Timed<Line> {
+function unwrap<Line extends Item>(line: Line, section: number): Timed<Line> {
   const stampOf = (layer: Omit<Layer, 'content'> | undefined) => layer?.stamp ?? layer?.facts.time;
   let text = firstLine(line.text).replace(/^\ufeff|\r$/g, '');
   let stamp = stampOf(line.wrapping?.layer);
@@ -80,6 +91,7 @@ function unwrap<Line extends Item>(line: Line): Timed<Line> {
   const isLaterLine = BLOCK_END.test(text) || TRACE_LINE.test(text);
   return {
     line,
+    section,
     writer,
     time: stamp ? instantOfStamp(stamp) : null,
     clock: isLaterLine ? null : clockOf(text),
@@ -102,13 +114,16 @@ function isKlog({ clock, isLaterLine }: Timed): boolean {
  * Whether the times fall more often than they rise. If they never change, all lines are one tie. Each writer is
  * compared with itself, since a plain log may hold several one after another.
  */
-function runsBackwards(lines: readonly Timed[], isStored: boolean): boolean {
-  const voters = isStored ? lines : lines.filter(isKlog);
-  const writers = [...groupBy(voters, ({ writer }) => writer)];
+function runsBackwards(lines: readonly Timed[], areStoreRows: boolean): boolean {
+  const voters = areStoreRows ? lines : lines.filter(isKlog);
+  const writers = [...groupBy(voters, ({ section, writer }) => `${section} ${writer}`)];
   const byTime = trendOf(writers, ({ time }) => time);
   if (byTime.hasChanged) return byTime.isNewestFirst();
-  const isPlain = !isStored && voters.every(({ time }) => time === null);
-  return trendInTies(writers).isNewestFirst(isPlain ? MIN_FALLS_OF_PLAIN_LOG : 1);
+  const inTies = trendInTies(writers);
+  if (inTies.hasChanged) return inTies.isNewestFirst(areStoreRows ? 1 : MIN_FALLS);
+  // In a crash loop, each process may write one line.
+  const acrossWriters = trendOf([...groupBy(voters, ({ section }) => String(section))], ({ time }) => time);
+  return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(MIN_FALLS);
 }
 
 function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) => Instant | null): Trend {

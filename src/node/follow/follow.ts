@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser, type Diagnostic, type KlogEntry, type ParseOptions } from '../../index.js';
 import { ignore } from '../../input/stream/reader.js';
 import { checkNumber } from '../../support/arguments.js';
-import { toNotice } from '../file-parser.js';
+import { toDiagnosticEntry } from '../file-parser.js';
 import { toPath } from '../files.js';
 import type { FollowedFile } from './followed-file.js';
 import { PositionParser } from './position-parser.js';
@@ -189,5 +189,5 @@ interface Beginning {
 }
 
 function noticeAt(diagnostic: Diagnostic, { lineNumber, offset }: LineStart): KlogEntry {
-  return { ...toNotice(diagnostic), lineNumber, offset };
+  return { ...toDiagnosticEntry(diagnostic), lineNumber, offset };
 }

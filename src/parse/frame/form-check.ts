@@ -1,7 +1,7 @@
 import { FormDetector, quotesKlog } from '../../envelope/form.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { TextDraft } from '../shared/draft.js';
-import { contentOf } from '../shared/line.js';
+import { contentOf, type Line } from '../shared/line.js';
 import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
 
 const DOCUMENT: Diagnostic = {
@@ -15,9 +15,11 @@ const CSV: Diagnostic = {
 const UNKNOWN_WRAPPER: Diagnostic = {
   code: 'unknown-wrapper',
   message:
-    'The klog here stands inside a format that is not read, such as YAML or logfmt. ' +
-    'Ask the tool for JSON, or take the text out yourself and pass it to parseKlogLines.',
+    'The klog here stands inside a format that is not read, such as YAML, logfmt or bare JSON strings. ' +
+    'Ask the tool for JSON rows, or take the text out yourself and pass it to parseKlogLines.',
 };
+/** As `jq` prints a string without `-r`. */
+const CLOSING_QUOTE = /",?\r?$/;
 
 /**
  * Reports, once, an input that holds its klog in a form that this call does not read. A log may start with JSON or
@@ -56,8 +58,19 @@ export class FormCheck implements Holder {
   }
 
   /** Behind mere indentation or a quote, a record may be a string of the format that is not read. */
-  seeRecord(prefix: string | null): void {
-    if (!this.isOver && (prefix === null || /\w/.test(prefix))) this.clear();
+  seeRecord(line: Line): void {
+    if (this.isOver) return;
+    const prefix = line.envelope?.prefix ?? null;
+    if (prefix === null || /\w/.test(prefix)) this.clear();
+    else if (this.suspect === null && prefix.endsWith('"') && CLOSING_QUOTE.test(contentOf(line).slice(-3))) {
+      line.diagnostic ??= UNKNOWN_WRAPPER;
+      this.isOver = true;
+    }
+  }
+
+  /** A JSON record may be the last item of a document's array. */
+  seeJsonRecord(line: Line): void {
+    if (this.suspect?.draft.first.diagnostic !== DOCUMENT) this.seeRecord(line);
   }
 
   review(slot: Slot, occasion: Occasion): void {
@@ -66,7 +79,9 @@ export class FormCheck implements Holder {
     this.isOver = true;
   }
 
-  private clear(): void {
+  /** The input has shown that it is a log. */
+  clear(): void {
+    if (this.isOver) return;
     this.isOver = true;
     if (this.suspect === null) return;
     this.suspect.isHeld = false;

@@ -1,4 +1,3 @@
-import type { Envelope } from '../../model/envelope.js';
 import { SPACE, TAB, trimmedEnd } from '../../syntax/characters.js';
 import { isBlockLine } from '../../syntax/fields/block.js';
 import type { Header } from '../../syntax/header/header.js';
@@ -64,7 +63,8 @@ export class Framer implements ContentSink {
 
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
     this.beforeGuess = null;
-    this.closeEarlier(writer, isGuessed, null);
+    this.formCheck.clear();
+    this.closeEarlier(writer, isGuessed);
     return this.queue.bypass();
   }
 
@@ -99,20 +99,21 @@ export class Framer implements ContentSink {
   private addRecord(line: Line, header: Header): void {
     const traceMarker = scanTraceMarker(line.text, header.bodyStart, line.end);
     const draft = createRecordDraft(line, header, traceMarker, this.settings);
-    this.closeEarlier(line.writer, line.format?.trust === 'guess', line.envelope);
+    this.formCheck.seeRecord(line);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess');
     if (line.ending === 'limit') line.writer.isInTruncatedRecord = true;
     if (line.ending === 'limit' || line.ending === 'space') this.queue.add(draft, this.records);
     else this.latest = this.records.open(draft);
   }
 
   private addJsonRecord(line: Line, json: JsonRecord): void {
-    this.closeEarlier(line.writer, line.format?.trust === 'guess', line.envelope);
+    this.formCheck.seeJsonRecord(line);
+    this.closeEarlier(line.writer, line.format?.trust === 'guess');
     this.queue.add({ kind: 'json', first: line, json }, this.records);
   }
 
   /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
-  private closeEarlier(writer: Writer, isGuessed: boolean, envelope: Envelope | null): void {
-    this.formCheck.seeRecord(envelope?.prefix ?? null);
+  private closeEarlier(writer: Writer, isGuessed: boolean): void {
     this.records.close(writer);
     writer.isInTruncatedRecord = writer.isPanicking = false;
     if (isGuessed && this.beforeGuess !== null) this.closeIfPrintf(this.beforeGuess.writer);

@@ -10,6 +10,15 @@ test.each([
   ['pods one after another', [3, 2, 1].flatMap((pod) => [`[pod/p${pod}/c] ${at(pod, 'm')}`, `[pod/p${pod}/c] more`])],
   ['two streams a moment out of order', [cri(at(0, 'a')), cri(at(0, 'b'), 'F', 'stdout').replace('.0001', '.0000')]],
   ["a journal over a month's end", [`Apr 30 23:59:59 n k[1]: ${at(0, 'a')}`, `May 01 00:00:01 n k[1]: ${at(1, 'b')}`]],
+  [
+    'two threads in one second of a journal',
+    [at(2, 'a:'), 'more', at(1, 'b')].map((line) => `Apr 12 10:00:02 n k[1]: ${line}`),
+  ],
+  ['the tails of several files', [3, 2, 1].flatMap((second) => [`==> ${second}.log <==`, at(second, 'm')])],
+  [
+    'the stamped tails of several files',
+    [3, 2, 1].flatMap((second) => [`==> ${second}.log <==`, `Apr 12 10:00:0${second} n k[1]: ${at(second, 'm')}`]),
+  ],
 ])('%s stay as they are', (_, log) => expect(parseKlogExport(lines(...log))).toEqual(parseKlog(lines(...log))));
 
 test.each([
@@ -103,4 +112,9 @@ test('New Year is no fall', () => {
   );
   for (const given of [log, log.toReversed()])
     expect(parseKlogExport(lines(...given))).toEqual(parseKlog(lines(...log)));
+});
+
+test('a newest-first journal is reversed although each process wrote one line', () => {
+  const log = [3, 2, 1].map((second) => `Apr 12 10:00:0${second} n kubelet[${second}]: ${at(second, `m${second}`)}`);
+  expect(messages(parseKlogExport(lines(...log)))).toEqual(['m1', 'm2', 'm3']);
 });
