@@ -160,3 +160,10 @@ test.each([
   [() => k.run(['5'], k.distribution(same)), /must return a number/],
   [() => k.comparePatterns(k.parseKlog(HEADER), []), /patterns\(\)/],
 ])('%s says how to fix the call', (call, advice) => expect(call).toThrow(advice));
+
+test('fold and foldAsync put the inputs after those of the state that they go on from', async () => {
+  const reducer = k.take(9);
+  const state = k.fold([1, 2], reducer);
+  const states = [k.fold([3], reducer, state), await k.foldAsync([3], reducer, state)];
+  expect(states.map((each) => reducer.finish(each).join())).toEqual(['1,2,3', '1,2,3']);
+});

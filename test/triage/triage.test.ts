@@ -100,6 +100,23 @@ describe('one problem', () => {
     expect(problem).toMatchObject({ count: 21, ongoing: true, first: { log: 'a', file: null, line: 2 } });
   });
 
+  test('starts another episode where the clock goes back', () => {
+    const [problem] = triageOf({ a: [...repeated(REFUSED, 2000, 2100), ...repeated(REFUSED, 0, 100)] }).problems;
+    expect(problem.episodes).toMatchObject([{ durationMs: 100_000 }, { durationMs: 100_000 }]);
+  });
+
+  test('goes on if its log ends within a doubled back-off', () => {
+    const isOngoing = (end) => triageOf({ a: [...repeated(REFUSED, 0, 200, 40), at(end, 'up')] }).problems[0].ongoing;
+    expect([isOngoing(270), isOngoing(290)]).toEqual([true, false]);
+  });
+
+  test('does not last longer for being merged from parts', () => {
+    const reducer = triage();
+    const entries = named({ a: [...repeated(REFUSED, 0, 5, 1), ...repeated(REFUSED, 200, 205, 1)] });
+    const merged = entries.map((entry) => fold([entry], reducer)).reduce(reducer.merge);
+    expect(reducer.finish(merged).problems).toEqual([]);
+  });
+
   test('is not parted by a year that was guessed', () => {
     const guessed = named({ a: repeated(REFUSED, 0, 50) }, { referenceDate: Date.UTC(2031, 5) });
     const known = named({ b: repeated(REFUSED, 51, 101) }, { year: 2024 });
@@ -157,6 +174,11 @@ describe('the order', () => {
     [
       'etcd, though it is logged later',
       { a: repeated(REFUSED, 0, 150), b: repeated('etcdserver: no leader', 20, 120) },
+      ['etcd', 'Cannot reach'],
+    ],
+    [
+      'etcd, though something lighter failed just before',
+      { a: repeated(REFUSED, 0, 100), b: repeated('etcdserver: no leader', 20, 170) },
       ['etcd', 'Cannot reach'],
     ],
   ])('puts first %s', (_, logs, titles) => {

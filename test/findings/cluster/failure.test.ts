@@ -66,3 +66,16 @@ test('a pattern has one id in text and in JSON, which keeps the directory', () =
     idOf('E0412 10:00:00.000000 1 a.go:1] "Sync failed"'),
   );
 });
+
+test('a cause that is listed goes on counting once the list is full', () => {
+  const entries = manyCauses(failing);
+  const [{ causes }] = run([...entries, entries[0]], patterns());
+  expect(causes.slice(0, 2).map(({ count }) => count)).toEqual([500, 2]);
+});
+
+test('a routine error is a failure if the process dies of it', () => {
+  const [error, fatal] = parseKlog(
+    lines(...['E', 'F'].map((letter) => `${letter}${ERROR.slice(1)}sync: context canceled`)),
+  );
+  expect([failure(error), failure(fatal)?.reason]).toEqual([null, 'context canceled']);
+});
