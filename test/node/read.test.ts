@@ -134,12 +134,12 @@ describe('readLog', () => {
 
   test('gives all that a cut gzip holds, and then fails', async () => {
     // Read slowly, a longer file fails while the stream still holds output.
-    for (const truncated of [gzipSync(CAPTURE).subarray(0, 9000), gzipSync(CAPTURE.repeat(9)).subarray(0, -5000)]) {
+    for (const truncated of [gzipSync(CAPTURE).subarray(0, 9000), gzipSync(CAPTURE.repeat(12)).subarray(0, -5000)]) {
       let text = '';
       const reading = (async () => {
         for await (const { raw, lineNumber } of readLog(saved(truncated))) {
           text += raw;
-          if (lineNumber % 200 === 0) await sleep(1);
+          if (lineNumber % 300 === 0) await sleep(3);
         }
       })();
       await expect(reading).rejects.toThrow(/unexpected end/);

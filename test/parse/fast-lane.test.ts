@@ -47,6 +47,8 @@ test('the fast lane gives the entries of the general path, in any envelopes', ()
 });
 
 test("rsyslog's tabs are restored in a run of records", () => {
-  const text = `Apr 12 10:00:00 node-a kubelet[812]: ${HEADER}a#011b\n`.repeat(5);
-  expect(parse([text], {}).map(({ message }) => message)).toEqual(Array(5).fill('a\tb'));
+  const text = ['m', 'a#011b', 'm', 'm']
+    .map((body) => `Apr 12 10:00:00 node-a kubelet[812]: ${HEADER}${body}\n`)
+    .join('');
+  expect(parse([text], {}).map(({ message }) => message)).toEqual(['m', 'a\tb', 'm', 'm']);
 });

@@ -168,10 +168,11 @@ test('a range that starts at a JSON record of 31 December carries New Year to th
 });
 
 test('no range starts inside a partial CRI line, even where a part starts with a header', async () => {
-  const parts = `${cri(`${HEADER}${'.'.repeat(20_000)}`, 'P')}\n`.repeat(8) + `${cri(`${HEADER}end`)}\n`;
+  const part = `${cri(`${HEADER}${'.'.repeat(20_000)}`, 'P')}\n${cri('meanwhile', 'F', 'stdout')}\n`;
+  const parts = part.repeat(8) + `${cri(`${HEADER}end`)}\n`;
   const whole = wrap(SOME, (line) => cri(line));
   // Short ranges are found in one scan. For a long one, the scan begins among the parts.
-  for (const rangeBytes of [10_000, whole.length + parts.length / 2 - 1000]) {
+  for (const rangeBytes of [10_000, whole.length + 4 * part.length - 1000]) {
     const ranges = await split(whole + parts + whole, rangeBytes);
     expect(ranges.filter(({ start }) => start > whole.length && start < whole.length + parts.length)).toEqual([]);
   }
