@@ -87,7 +87,7 @@ test('collapsing a log keeps its records', () => {
     return { severity, timestamp, source, format, message: squeeze(message), keys: Object.keys(fields), steps };
   };
   // A block's own ` > k=` reads as its end once the newlines are gone.
-  const decidable = klogText().filter((log) => !/\n\t[^]*>\s+k=/.test(log));
+  const decidable = klogText().filter((log) => !/\n\t[^]*>\s+[^\s=]+=/.test(log));
   fc.assert(
     fc.property(decidable, (log) => {
       const onePid = log.replace(/(?<=^[IWEF]\d{4} [\d:.]{15} ).{7}/gm, '     77');

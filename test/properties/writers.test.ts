@@ -62,7 +62,13 @@ function interleave(logs, turns) {
   return mixed;
 }
 
-const withoutPosition = (entry) => ({ ...entry, offset: 0, lineNumber: 0 });
+/** `export-file` is about the whole input, which gets it once. */
+const withoutPosition = (entry) => ({
+  ...entry,
+  offset: 0,
+  lineNumber: 0,
+  diagnostics: entry.diagnostics.filter(({ code }) => code !== 'export-file'),
+});
 const asText = (write) => (items, options) => parseKlog(items.map((item) => `${write(item)}\n`).join(''), options);
 const inCri = ({ time, partial, text }) => `${time} stderr ${partial ? 'P' : 'F'} ${text}`;
 

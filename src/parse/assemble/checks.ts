@@ -28,7 +28,7 @@ export class InputChecks {
     this.isNewestFirst = writer.trend.isNewestFirst(MIN_FALLS);
     if (!this.isNewestFirst) return;
     const advice = 'Pass all of it to parseKlogExport.';
-    report(found, 'export-file', `The log runs newest first, which parts records from their lines. ${advice}`);
+    report(found, 'export-file', `The log runs newest first, which separates records from their lines. ${advice}`);
   }
 }
 

@@ -82,7 +82,10 @@ test.each(
       .map(([log, pids]) => collapse(withWidePids(log, pids))),
     'in CRI partials': inParts((part, isLast) => cri(part, isLast ? 'F' : 'P')),
     'in rows that are partials': inParts((part, isLast) => row(part, isLast ? 'F' : 'P')),
-    'in Docker partials': inParts((part, isLast) => docker(part, isLast ? '\n' : '')),
+    // Parts this short pass for rows that lost their newlines, if the next one starts with a header.
+    'in Docker partials': inParts((part, isLast) => docker(part, isLast ? '\n' : '')).filter(
+      (text) => !/(?<!\\n)","stream.*\n\{"log":"[IWEF]\d{4} \d\d:/.test(text),
+    ),
   }),
 )('the ranges of a log %s add up to it', (_, texts) => expectSplitsToAddUp(texts, 0.4));
 
