@@ -1,5 +1,5 @@
 import type { Envelope } from '../model/envelope.js';
-import { utf8Length } from '../support/unicode.js';
+import { encodeUtf8 } from '../support/unicode.js';
 import { findClosingQuote } from '../syntax/go-string.js';
 import { readJsonLine, stringOrNull } from './escaped.js';
 import type { Continuation, Layer } from './layer.js';
@@ -32,7 +32,7 @@ export function readDocker(line: string): Layer | null {
 /** A shorter text than Docker would have split may have lost its newline to a web page, a shipper or `jq`. */
 export function continuationOfDockerRow(text: string): Continuation {
   if (text.endsWith('\n')) return 'no';
-  return utf8Length(text) >= MIN_PART_BYTES ? 'yes' : 'perhaps';
+  return encodeUtf8(text).length >= MIN_PART_BYTES ? 'yes' : 'perhaps';
 }
 
 /** Whether it has just Docker's own members. Other collectors take the newline off whole lines. */

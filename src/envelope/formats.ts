@@ -1,3 +1,4 @@
+import { TRACE_LINE } from '../syntax/foreign.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
 import { readAwsEvents } from './aws-events.js';
@@ -51,8 +52,6 @@ export function readEnvelope(line: string): Wrapping | null {
 
 /** Real logs stack three or four; the limit keeps a line of nothing but envelopes linear. */
 export const MAX_LAYERS = 8;
-
-export const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
 
 /** What a line starts with, perhaps inside known envelopes and indented there. */
 export function findKlog(line: string): 'record' | 'trace-line' | null {

@@ -1,9 +1,7 @@
 import * as fc from 'fast-check';
 import { describe } from '../support/arguments.js';
+import { encodeUtf8 } from '../support/unicode.js';
 import { LF } from '../syntax/characters.js';
-
-// Every runtime has it, but only the DOM's and Node's types declare it.
-declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 const MAX_SPLITS = 100;
 
@@ -22,7 +20,7 @@ const MAX_SPLITS = 100;
  */
 export function chunksOf(text: string): fc.Arbitrary<Uint8Array[]> {
   if (typeof text !== 'string') throw new TypeError(`chunksOf takes a string, but got ${describe(text)}.`);
-  const bytes = new TextEncoder().encode(text);
+  const bytes = encodeUtf8(text);
   // Readers go wrong inside a character and beside a newline, which chance alone would seldom hit in a long text.
   const awkward: number[] = [];
   bytes.forEach((byte, at) => {

@@ -8,7 +8,7 @@ const DUMP_START = /^==== START logs for container (\S+) of pod (\S+) ====/;
 const DUMP_END = /^==== END logs /;
 const TITLE = /^\s*(?:\* )?==> (.+) <==\s*$/;
 /** A container's id, or an image's. */
-const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
+export const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
 /** docker compose's `name | ` and stern's `pod container `. Other prefixes change from line to line. */
 const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [a-z][a-z\d-]+)?) )$/;
 

@@ -91,9 +91,13 @@ export class FileParser {
     const parse = (settings: ParseOptions): KlogEntry[] =>
       isWholeFile ? parseKlog(text, settings) : (this.parser = createParser(settings)).push(text);
     // One parse shows of most logs that they need no second look. The caller's `where` would hide the signs.
-    const skipped: RecordHeader[] = [];
-    const entries = parse({ ...options, where: options.where && ((header) => skipped.push(header) < 0) });
-    const headers = options.where ? skipped : entries.filter(isRecord);
+    const seen: RecordHeader[] = [];
+    const noteHeader = (header: RecordHeader): boolean => {
+      seen.push(header);
+      return false;
+    };
+    const entries = parse({ ...options, where: options.where && noteHeader });
+    const headers = options.where ? seen : entries.filter(isRecord);
     if (isDocument(text, form, headers) || (mayRunBackwards(headers) && isNewestFirst(text))) return this.holdWhole();
 
     this.mode = 'stream';

@@ -18,6 +18,6 @@ export function decodeUtf8(bytes: Uint8Array): string {
   return utf8.decode(bytes);
 }
 
-export function utf8Length(text: string): number {
-  return new TextEncoder().encode(text).length;
+export function encodeUtf8(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
 }

@@ -23,6 +23,7 @@ const OUTPUT: ForeignSign = { strength: WEAK, quotesHeaders: false, format: 'unk
 const PANIC: ForeignSign = { strength: STRONG, quotesHeaders: false, format: 'go-panic' };
 const TRACE: ForeignSign = { strength: STRONG, quotesHeaders: true, format: 'trace-fragment' };
 
+export const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
 /** From `tail`, minikube and `kubectl cluster-info dump`, between the logs that they join. */
 export const SECTION_TITLE = /^(?:\* )?==> .* <==\s{0,2}$|^={4} (?:START|END) logs /;
 
@@ -45,7 +46,7 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   // An access log: an address, and a few words further on the date of the common format.
   [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
   [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/],
-  [TRACE, /^Trace\[\d{1,20}\]: /],
+  [TRACE, TRACE_LINE],
   [FRAME, SECTION_TITLE],
   // The titles of journalctl, minikube's output streams and go test.
   [FRAME, /^-- .* --\s?$|^\*\* \/?std(?:err|out) \*\*/],

@@ -1,4 +1,5 @@
 // Runs the reducers of `/apiserver` and `/cluster` on a log, and puts their results into words.
+import { hasFailed } from '../findings/apiserver/http-requests.js';
 import { httpRequest, stalls, startups, webhookFailures, type HttpRequest } from '../findings/apiserver/index.js';
 import { leaderElections, podProblems, throttling, watchFailures } from '../findings/cluster/index.js';
 import { ANY_LEASE_LINE } from '../findings/cluster/lease-line.js';
@@ -34,8 +35,6 @@ type Weighed = Omit<Finding, 'log'> & { readonly weight: readonly [number, numbe
 export type RankedFinding = Weighed & { readonly kind: Kind; readonly log: string };
 
 const MAX_OF_A_KIND = 1000;
-const TOO_MANY_REQUESTS = 429;
-const FIRST_SERVER_ERROR = 500;
 
 export function logFindings() {
   const failedRequests = combine({
@@ -61,9 +60,8 @@ type FailedRequest = HttpRequest & { readonly timestamp: Timestamp };
 /** A health check that answers 500 has turned nobody away. */
 function failedRequest(entry: KlogEntry): FailedRequest | null {
   const request = httpRequest(entry);
-  if (request === null || request.resource === null || request.status === null) return null;
-  const hasFailed = request.status === TOO_MANY_REQUESTS || request.status >= FIRST_SERVER_ERROR;
-  return hasFailed ? { ...request, timestamp: request.end } : null;
+  if (request === null || request.resource === null || !hasFailed(request)) return null;
+  return { ...request, timestamp: request.end };
 }
 
 /** How the messages that those reducers read start. */

@@ -1,5 +1,6 @@
 // Joins the evidence of all logs into problems, and tells what lasted from what did not.
 import type { TimeRange, Timestamp } from '../index.js';
+import { groupsOf } from '../support/groups.js';
 import { MAX_GAP_MS, SLOT_MS } from './episodes.js';
 import { evidenceIn, LASTING_MS, type Evidence } from './evidence.js';
 import type { Log } from './log-state.js';
@@ -26,17 +27,15 @@ const LASTING_SLOTS = 3;
 
 export function findProblems(logs: readonly Log[]): Pick<Triage, 'problems' | 'brief'> {
   const place = createScale(logs);
-  const byKey = new Map<string, Placed[]>();
-  for (const evidence of evidenceIn(logs)) {
-    const { key, range } = evidence;
-    const placed = byKey.get(key) ?? [];
-    placed.push({ ...evidence, startMs: place(range?.start), endMs: place(range?.end) });
-    byKey.set(key, placed);
-  }
+  const placed = evidenceIn(logs).map((one) => ({
+    ...one,
+    startMs: place(one.range?.start),
+    endMs: place(one.range?.end),
+  }));
 
   const lasting: Candidate[] = [];
   const brief: Candidate[] = [];
-  for (const evidence of byKey.values()) {
+  for (const evidence of groupsOf(placed, ({ key }) => key)) {
     const episodes = joinAcrossLogs(evidence);
     const lasted = episodes.filter(lasts);
     if (lasted.length > 0) lasting.push(toCandidate(lasted));

@@ -1,7 +1,10 @@
 import { crashEvent } from '../findings/cluster/crashes/crash-event.js';
 import type { Throttling } from '../findings/cluster/index.js';
+import { pad } from '../format/time.js';
 import type { TimeRange, Timestamp } from '../index.js';
+import { LONG_ID } from '../input/log-namer.js';
 import { checkNumber, describe } from '../support/arguments.js';
+import { groupsOf } from '../support/groups.js';
 import { firstLine } from '../support/strings.js';
 import type { Finding, Problem, Triage } from './result.js';
 import { counted, firstFew, keysOf, printable, shorten } from './text.js';
@@ -27,8 +30,6 @@ const SECTIONS = [
   ['rejectedRequests', 'Rejected requests and failing webhooks'],
   ['stalls', 'API server stalls'],
 ] as const;
-/** A container's id, or an image's. */
-const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
 /** What a Deployment, a DaemonSet or a StatefulSet adds to its name to name a pod. */
 const POD_SUFFIX = /(?:-[a-z\d]{8,10})?-(?:[b-df-hj-np-tv-z\d]{5}|\d+)$/;
 
@@ -70,7 +71,7 @@ function overview({ logs }: Triage, { span }: Layout): string {
 
 function problemList(problems: readonly Problem[], layout: Layout): string[] {
   if (problems.length === 0) return ['No failure lasted. That does not mean healthy: some faults log nothing.'];
-  const families = groupAlike(problems, familyOf);
+  const families = groupsOf(problems, familyOf);
   const rest = families.slice(layout.top).flat();
   return [
     ...families.slice(0, layout.top).flatMap(([problem, ...alike], index) => {
@@ -88,18 +89,6 @@ function familyOf({ kind, subject, reasons, title }: Problem): string {
   if (kind === 'pod') return `${kind} ${subject?.replace(POD_SUFFIX, '') ?? ''} ${reason}`;
   if (kind === 'not-found') return `${kind} ${subject?.split(' ', 1)[0] ?? ''}`;
   return kind === 'other' ? `${kind} ${reason}` : title;
-}
-
-/** In the order of each group's first. */
-function groupAlike<Item>(items: readonly Item[], keyOf: (item: Item) => string): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [item]);
-    else group.push(item);
-  }
-  return [...groups.values()];
 }
 
 function history(problem: Problem, { span }: Layout): string {
@@ -162,7 +151,7 @@ function heading(title: string, length: number, { top }: Layout): string {
 
 function section(title: string, findings: readonly Finding[], layout: Layout): string[] {
   // What the copies of a log agree on to the microsecond is shown once.
-  const groups = groupAlike(findings, ({ log, range, text }) =>
+  const groups = groupsOf(findings, ({ log, range, text }) =>
     range === null ? `${text} ${log}` : `${text} ${dateAndClock(range.start)} ${range.start.microsecond}`,
   );
   if (groups.length === 0) return [];
@@ -214,7 +203,5 @@ function period(range: TimeRange | null, span: TimeRange | null): string {
 }
 
 function dateAndClock({ month, day, hour, minute, second }: Timestamp): string {
-  const join = (parts: number[], separator: string): string =>
-    parts.map((part) => String(part).padStart(2, '0')).join(separator);
-  return `${join([month, day], '-')} ${join([hour, minute, second], ':')}`;
+  return `${pad(month)}-${pad(day)} ${pad(hour)}:${pad(minute)}:${pad(second)}`;
 }

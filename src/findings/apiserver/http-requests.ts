@@ -122,6 +122,6 @@ export function httpRequests(
   );
 }
 
-function hasFailed({ status }: HttpRequest): boolean {
+export function hasFailed({ status }: HttpRequest): boolean {
   return status !== null && (status === TOO_MANY_REQUESTS || status >= FIRST_SERVER_ERROR);
 }

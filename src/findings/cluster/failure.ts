@@ -1,5 +1,5 @@
 import { errorCause, isRecord, type KlogEntry, type KlogRecord } from '../../index.js';
-import { causeOfChain, errorField } from '../../reducers/summaries/error-cause.js';
+import { causeOfChain, errorField, NO_ERROR } from '../../reducers/summaries/error-cause.js';
 import { maskWords } from '../../reducers/summaries/mask.js';
 import { templateOf } from '../../reducers/summaries/template.js';
 import { firstLine } from '../../support/strings.js';
@@ -49,7 +49,7 @@ export function failure(entry: KlogEntry): Failure | null {
   if (!isRecord(entry)) return null;
   const { format, severity, message } = entry;
   const field = errorField(entry);
-  const error = field === null || FAILURE.noError.test(field) ? null : field;
+  const error = field === null || NO_ERROR.test(field) ? null : field;
   const pod = podProblem(entry);
   const isWarning = severity !== 'info' || (format === 'json' && message.startsWith(FAILURE.webhookWarning));
   if (!isWarning && error === null && pod === null) return null;

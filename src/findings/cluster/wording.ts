@@ -79,7 +79,6 @@ export const FAILURE_SIGNS = [
 export const FAILURE = {
   /** A caller that went away, a write conflict that is retried, and a watch that must list again. */
   routine: /context canceled|operation was canceled|the object has been modified|required revision has been compacted/,
-  noError: /^(?:<nil>|null)$/,
   host: /\bhttps?:\/\/([^\s/"?]{1,300}?)(?:[\s/"?]|: |$)/,
   webhook: /calling (?:admission )?webhook "([^\s"]+)"/,
   /** A warning, which the JSON format does not mark. */

@@ -1,8 +1,9 @@
-import { MAX_LAYERS, readEnvelope, TRACE_LINE } from '../../envelope/formats.js';
+import { MAX_LAYERS, readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Layer } from '../../envelope/layer.js';
 import type { Item } from '../../parse/split/item-splitter.js';
+import { groupsOf } from '../../support/groups.js';
 import { firstLine } from '../../support/strings.js';
-import { SECTION_TITLE } from '../../syntax/foreign.js';
+import { SECTION_TITLE, TRACE_LINE } from '../../syntax/foreign.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
 import { utcDateTime } from '../../time/calendar.js';
@@ -116,13 +117,16 @@ function isKlog({ clock, isLaterLine }: Timed): boolean {
  */
 function runsBackwards(lines: readonly Timed[], areStoreRows: boolean): boolean {
   const voters = areStoreRows ? lines : lines.filter(isKlog);
-  const writers = [...groupBy(voters, ({ section, writer }) => `${section} ${writer}`)];
+  const writers = groupsOf(voters, ({ section, writer }) => `${section} ${writer}`);
   const byTime = trendOf(writers, ({ time }) => time);
   if (byTime.hasChanged) return byTime.isNewestFirst();
   const inTies = trendInTies(writers);
   if (inTies.hasChanged) return inTies.isNewestFirst(areStoreRows ? 1 : MIN_FALLS);
   // In a crash loop, each process may write one line.
-  const acrossWriters = trendOf([...groupBy(voters, ({ section }) => String(section))], ({ time }) => time);
+  const acrossWriters = trendOf(
+    groupsOf(voters, ({ section }) => section),
+    ({ time }) => time,
+  );
   return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(MIN_FALLS);
 }
 
@@ -166,7 +170,7 @@ function sortByTime(rows: readonly Timed<Row>[], wasReversed: boolean): Timed<Ro
   for (const row of rows) last = row.time ??= last;
   const sorted = [...rows].sort((a, b) => msBetween(b.time ?? last, a.time ?? last));
   sorted.forEach((row, place) => (row.place = place));
-  const ties = [...groupBy(sorted, ({ writer }) => writer)].flatMap(findTies);
+  const ties = groupsOf(sorted, ({ writer }) => writer).flatMap(findTies);
   const trend = trendInTies(ties);
   const countHeadersAt = (end: number): number => ties.filter((tie) => tie.at(end)?.clock).length;
   const isBackwards = trend.hasChanged ? trend.isNewestFirst() : wasReversed && countHeadersAt(-1) > countHeadersAt(0);
@@ -190,13 +194,4 @@ function findTies<Line extends Timed>(sorted: readonly Line[]): Line[][] {
     start = end;
   }
   return ties;
-}
-
-function groupBy<Line>(lines: readonly Line[], keyOf: (line: Line) => string): Iterable<Line[]> {
-  const groups = new Map<string, Line[]>();
-  for (const line of lines) {
-    const key = keyOf(line);
-    if (groups.get(key)?.push(line) === undefined) groups.set(key, [line]);
-  }
-  return groups.values();
 }

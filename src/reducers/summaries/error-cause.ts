@@ -11,7 +11,7 @@ const ADVICE_START = /; |"/g;
 const SERVER_ERROR = 'an error on the server (';
 /** `crypto/x509` adds this link to say why a certificate is not valid now. */
 const CERTIFICATE_DATES = 'current time ';
-const NO_ERROR = /^(?:<nil>|null)$/;
+export const NO_ERROR = /^(?:<nil>|null)$/;
 const OPENING_QUOTE = /(?:^|[ =])'./;
 const LETTER = /\p{L}/u;
 /** Real chains are quoted two or three deep. */
