@@ -10,6 +10,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'tsup';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { brokenLinksOf } from '../docs/links.js';
+import { scaledRuns } from '../runs.js';
 import { createProject, scratchFolder, shell } from './commands.js';
 
 const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -63,6 +64,7 @@ const MODULES = {
   go: 'klog-parser/go',
 };
 const GENERATORS = { core: 'klog-parser', generators: 'klog-parser/fast-check', fc: 'fast-check' };
+const RUNS = JSON.stringify(scaledRuns(30));
 const loaded = (modules, load) => `{ ${Object.entries(modules).map(([name, path]) => `${name}: ${load}('${path}')`)} }`;
 const printing = (load, call) => `(async () => {
   const { readFiles, report, tryGenerators } = await import('./report.mjs');
@@ -75,8 +77,8 @@ const SCRIPTS = {
   'read.cjs': printing('require', `readFiles(${loaded(FILES, 'require')})`),
   'use.mjs': printing('await import', `report(${loaded(MODULES, 'await import')}, bytes)`),
   'use.cjs': printing('require', `report(${loaded(MODULES, 'require')}, bytes)`),
-  'generate.mjs': printing('await import', `tryGenerators(${loaded(GENERATORS, 'await import')})`),
-  'generate.cjs': printing('require', `tryGenerators(${loaded(GENERATORS, 'require')})`),
+  'generate.mjs': printing('await import', `tryGenerators(${loaded(GENERATORS, 'await import')}, ${RUNS})`),
+  'generate.cjs': printing('require', `tryGenerators(${loaded(GENERATORS, 'require')}, ${RUNS})`),
 };
 
 function runScript(project, name, ...command) {
@@ -201,7 +203,7 @@ test('runs in Chromium', async () => {
   const page = `<script type="importmap">${JSON.stringify({ imports })}</script><script type="module">
     import { report, tryGenerators } from './report.mjs';
     const bytes = new Uint8Array(await (await fetch('api.log')).arrayBuffer());
-    const run = async () => [await report(${loaded(MODULES, 'await import')}, bytes), tryGenerators(${loaded(GENERATORS, 'await import')})];
+    const run = async () => [await report(${loaded(MODULES, 'await import')}, bytes), tryGenerators(${loaded(GENERATORS, 'await import')}, ${RUNS})];
     await fetch('result', { method: 'POST', body: JSON.stringify(await run().catch(String)) });</script>`;
   const files = Object.fromEntries(
     ['./api.log', './report.mjs', ...Object.values(imports)].map((path) => [path.slice(1), join(project, path)]),

@@ -65,10 +65,10 @@ export async function readFiles({ core, node, triage }) {
 }
 
 /** Throws unless the parser agrees with the generators. Returns the one record that a failure shrinks to. */
-export function tryGenerators({ core, generators: { klogLog, klogRecord, klogText }, fc }) {
+export function tryGenerators({ core, generators: { klogLog, klogRecord, klogText }, fc }, runs) {
   const answers = (records) =>
     JSON.stringify(records.map(({ severity, source, message, fields }) => [severity, source, message, fields]));
-  const holds = (arbitrary, test) => fc.check(fc.property(arbitrary, test), { seed: 1, numRuns: 30 });
+  const holds = (arbitrary, test) => fc.check(fc.property(arbitrary, test), { seed: 1, ...runs });
   const failure = [
     holds(klogLog(), ({ text, records }) => answers(core.parseKlog(text)) === answers(records)),
     holds(klogRecord(), (record) => answers(core.parseKlog(record.raw)) === answers([record])),

@@ -4,6 +4,7 @@ import { klogText } from '../../src/fast-check/index.js';
 import { createParser } from '../../src/index.js';
 import { fixture, HEADER } from '../helpers.js';
 import { linesOf } from '../properties/wrappers.js';
+import { scaledRuns } from '../runs.js';
 
 const iso = (tick) => `2024-04-12T10:0${tick % 3}:00.${String(tick).repeat(1 + (tick % 2))}`;
 const FRONTS = [
@@ -42,7 +43,7 @@ test('the fast lane gives the entries of the general path, in any envelopes', ()
         wrapped[index % log.length] = `${other(index)}${line ?? log[index % log.length]}\n`;
       expect(parse([wrapped.join('')], given)).toEqual(parse(wrapped.filter(Boolean), given));
     }),
-    { numRuns: 400 },
+    scaledRuns(400),
   );
 });
 

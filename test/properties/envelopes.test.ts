@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { klogText } from '../../src/fast-check/index.js';
 import { content, records } from '../helpers.js';
+import { scaledRuns } from '../runs.js';
 import { losesNothing, tokensCover } from './laws.js';
 import { awsEvents, cri, docker, k0s, linesOf, row, wrap, WRAPPERS } from './wrappers.js';
 
@@ -26,7 +27,7 @@ test.each(Object.entries(WRAPPERS))('wrapping a log in %s changes no record', (n
         log,
       ),
     ),
-    { numRuns: 40 },
+    scaledRuns(40),
   );
 });
 
@@ -74,6 +75,6 @@ test.each([
       losesNothing(mixed);
       tokensCover(mixed);
     }),
-    { numRuns: 60 },
+    scaledRuns(60),
   );
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { run } from '../../src/index.js';
+import { scaledRuns } from '../runs.js';
 
 function freeze(value) {
   if (typeof value === 'object' && value !== null && !Object.isFrozen(value))
@@ -42,6 +43,6 @@ export function assertReducerLaws(reducer, inputLists) {
       // An old state stays valid after it has been stepped, merged and finished.
       expect(finish(x)).toEqual(rounded(run(inputs.slice(0, i), reducer)));
     }),
-    { numRuns: 40 },
+    scaledRuns(40),
   );
 }

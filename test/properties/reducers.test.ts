@@ -4,6 +4,7 @@ import { inventory, slowRequests, stalls, startups, webhookFailures } from '../.
 import { klogText } from '../../src/fast-check/index.js';
 import * as k from '../../src/index.js';
 import { fixture } from '../helpers.js';
+import { scaledRuns } from '../runs.js';
 import { assertReducerLaws } from './reducer-laws.js';
 
 const dated = k.parseKlog(fixture('captures/kube-apiserver-1.34-v2.log'));
@@ -87,7 +88,7 @@ test('groups agree with a Map, however many keys there are', () => {
       const { init, step, finish } = k.groupBy((key) => key, k.count());
       expect(finish(inputs.reduce(step, init()))).toEqual(ordered.map((key) => ({ key, value: counts.get(key) })));
     }),
-    { numRuns: 20 },
+    scaledRuns(20),
   );
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { klogLog, klogText } from '../../src/fast-check/index.js';
 import { createLineParser, parseKlog, parseKlogLines } from '../../src/index.js';
 import { content, HEADER } from '../helpers.js';
+import { scaledRuns } from '../runs.js';
 import { FRAGMENTS, mutatedText } from './mutations.js';
 
 const pad = (value) => String(value).padStart(2, '0');
@@ -95,7 +96,7 @@ test.each([
         });
       },
     ),
-    { numRuns: 300 },
+    scaledRuns(300),
   );
 });
 

@@ -5,6 +5,7 @@ import { parseKlog, tokenize } from '../../../src/index.js';
 import { content, HEADER, lines, messages, records } from '../../helpers.js';
 import { cannotForge, ignoresChunking, obeysAllLaws } from '../../properties/laws.js';
 import { docker, row, wrap } from '../../properties/wrappers.js';
+import { scaledRuns } from '../../runs.js';
 
 const OPTIONS = { year: 2024, timeZone: 'UTC' };
 const json = JSON.stringify;
@@ -43,7 +44,7 @@ test('a row of several lines obeys the laws', () => {
       expect(records(json({ message: log }), OPTIONS).map(content)).toEqual(records(log, OPTIONS).map(content));
       obeysAllLaws(json({ message: log }), [7]);
     }),
-    { numRuns: 30 },
+    scaledRuns(30),
   );
 });
 
@@ -53,7 +54,7 @@ test("a row with ts and msg is not taken for klog's own JSON", () => {
       const rows = wrap(log, (msg) => json({ ts: 1712916000.5, msg }));
       expect(records(rows, OPTIONS).map(content)).toEqual(records(log, OPTIONS).map(content));
     }),
-    { numRuns: 30 },
+    scaledRuns(30),
   );
 });
 
@@ -72,7 +73,7 @@ test.each([
       expect([...tokenize(text)].map((token) => token.text).join('')).toBe(text);
       ignoresChunking(text, [1, 50]);
     }),
-    { numRuns: 20 },
+    scaledRuns(20),
   );
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toLogLine } from '../../../src/index.js';
 import { HEADER } from '../../helpers.js';
+import { scaledRuns } from '../../runs.js';
 
 test.each([
   ['an earlier name', { log: 'no', a: { message: 'yes' } }, { text: 'yes' }],
@@ -138,6 +139,6 @@ test('what earlier rows left in the cache changes nothing', () => {
       expect(toLogLine({ ...flood, ...value })).toEqual(before);
       expect(toLogLine(value)).toEqual(before);
     }),
-    { numRuns: 15 },
+    scaledRuns(15),
   );
 });

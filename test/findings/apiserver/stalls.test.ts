@@ -4,6 +4,7 @@ import { inventory, stalls } from '../../../src/findings/apiserver/index.js';
 import { parseKlog, run } from '../../../src/index.js';
 import { clockOf, HEADER, lines } from '../../helpers.js';
 import { assertReducerLaws } from '../../properties/reducer-laws.js';
+import { scaledRuns } from '../../runs.js';
 
 function trace(end, total, fields = 'url:/api/v1/pods') {
   const head = `Trace[1]: "Get" ${fields} (12-Apr-2024 09:59:59.000) (total time: ${total}):`;
@@ -35,7 +36,7 @@ test('the time stalled is the time that some trace covers, in any order and part
         list.length,
       ]);
     }),
-    { numRuns: 40 },
+    scaledRuns(40),
   );
 });
 

@@ -4,6 +4,7 @@ import { crashes } from '../../../src/findings/cluster/index.js';
 import { parseKlog, run } from '../../../src/index.js';
 import { HEADER, lines } from '../../helpers.js';
 import { assertReducerLaws } from '../../properties/reducer-laws.js';
+import { scaledRuns } from '../../runs.js';
 
 const ERROR = `E${HEADER.slice(1)}`;
 const crashesIn = (...texts) => run(parseKlog(lines(...texts)), crashes());
@@ -124,7 +125,7 @@ test('any two cuts of a log of crashes give the result of the whole', () => {
         expect([finish(merge(merge(x, y), z)), finish(merge(x, merge(y, z)))]).toEqual([whole, whole]);
       }
     }),
-    { numRuns: 60 },
+    scaledRuns(60),
   );
   assertReducerLaws(crashes(), events.map(toEntries));
 });

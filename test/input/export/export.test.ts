@@ -5,6 +5,7 @@ import { isRecord, parseKlog, parseKlogExport } from '../../../src/index.js';
 import { codes, content, fixture, HEADER, lines, records } from '../../helpers.js';
 import { mutatedText } from '../../properties/mutations.js';
 import { docker, linesOf } from '../../properties/wrappers.js';
+import { scaledRuns } from '../../runs.js';
 
 const OPTIONS = { year: 2024, timeZone: 'UTC' };
 const json = JSON.stringify;
@@ -135,7 +136,7 @@ describe('order', () => {
           );
         }
       }),
-      { numRuns: 40 },
+      scaledRuns(40),
     );
   });
 
@@ -317,7 +318,7 @@ describe('nothing is dropped in silence', () => {
       fc.property(fc.oneof(value, fc.array(value), mutatedText, fc.json()), (exported) =>
         Array.isArray(parseKlogExport(exported)),
       ),
-      { numRuns: 400 },
+      scaledRuns(400),
     );
   });
 });

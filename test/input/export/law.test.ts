@@ -4,6 +4,7 @@ import { klogLog } from '../../../src/fast-check/index.js';
 import { isAtLeast, isRecord, parseKlogExport } from '../../../src/index.js';
 import { content, fixture, lines, records } from '../../helpers.js';
 import { linesOf } from '../../properties/wrappers.js';
+import { scaledRuns } from '../../runs.js';
 
 const OPTIONS = { year: 2024, timeZone: 'UTC' };
 const EPOCH_MS = 1712916000000;
@@ -39,7 +40,7 @@ test('rows give the same records as values, as a document and one to a line, eit
       const rows = linesOf(text).map((line, index) => toRow(line, EPOCH_MS + index));
       expectInEveryForm(rows, records(text, OPTIONS));
     }),
-    { numRuns: 60 },
+    scaledRuns(60),
   );
 });
 
