@@ -81,7 +81,26 @@ describe('the wrong call is named', () => {
     });
   });
 
-  test.each([' ', '"', '\\n'])('but not for a message that quotes headers after %j', (before) => {
+  test.each([
+    ['printf records', plain],
+    ['structured records', Array(4).fill(`${HEADER}"Said \\"hi\\"" pod="a/b"`)],
+    ['JSON records', captured('kube-apiserver-1.34-json')],
+    ['CRI lines', plain.map((line) => cri(line))],
+  ])('for %s whose newlines became spaces, anywhere in a log', (_, pieces) => {
+    expect(parseKlog(pieces.join(' ')).flatMap(codes)).toContain('joined-lines');
+    expect(parseKlog(lines(`${HEADER}first`, pieces.join(' '))).flatMap(codes)).toContain('joined-lines');
+  });
+
+  test('whose advice tells such records apart', () => {
+    expect(parseKlog(plain.join(' '))[0].diagnostics[0].message).toContain('collapsed: true');
+    expect(parseKlog(plain.join(' '), { collapsed: true })).toHaveLength(plain.length);
+  });
+
+  test('but not for a string that holds a log', () => {
+    expect(parseKlog(lines(`${HEADER}"Failed" out="a \\"b ${`${HEADER}m `.repeat(4)}"`)).flatMap(codes)).toEqual([]);
+  });
+
+  test.each(['"', '\\n'])('but not for a message that quotes headers after %j', (before) => {
     expect(parseKlog(lines(`${HEADER}saw${`${before}${HEADER}m`.repeat(4)}`)).flatMap(codes)).toEqual([]);
   });
 

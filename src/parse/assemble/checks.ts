@@ -46,24 +46,26 @@ export function checkLimits(draft: Draft, found: Diagnosed): void {
 const GLUED_HEADERS = 3;
 const MIN_LENGTH = (GLUED_HEADERS + 1) * 'I0101 00:00:00.000000       1 a:1]'.length;
 
-/** What stands before a header that a message quotes. */
-const QUOTING = /(?:[\s"'`]|\\n)$/;
-/**
- * An input with no newline at all is suspect, so there only an opening quote excuses a header, and a space in a bare
- * line.
- */
-const QUOTING_IN_BARE_INPUT = /(?:\s|\\n|[\s=:,([\\]["'`])$/;
+/** What stands before a header that a message quotes. A CR has a diagnostic of its own. */
+const QUOTING = /(?:[\r"'`]|\\n)$/;
+/** An input with no newline at all is suspect, so there only an opening quote excuses a header. */
+const QUOTING_IN_BARE_INPUT = /(?:\r|\\n|[\s=:,([\\]["'`])$/;
 const QUOTING_IN_WRAPPED_INPUT = /\\[n"]$/;
+const JOINED_JSON_RECORDS = /\}\s{0,2}\{"ts":\d/;
 
-/** Reports lines that were given as chunks, and so ran together. */
+/** Reports lines that ran together, because they were given as chunks or their newlines became spaces. */
 export function checkJoinedLines({ kind, first }: RecordDraft | TextDraft, found: Diagnosed): void {
   if (first.end - first.start < MIN_LENGTH) return;
   const isWholeInput = first.offset === 0 && (first.ending === 'none' || first.ending === 'limit');
-  if (kind === 'text' && !isWholeInput) return;
   const content = contentOf(first);
   const quoting = !isWholeInput ? QUOTING : first.envelope === null ? QUOTING_IN_BARE_INPUT : QUOTING_IN_WRAPPED_INPUT;
-  if ((kind === 'text' && content.includes('}{"')) || holdsGluedHeaders(content, quoting)) {
-    const advice = 'Pass them to parseKlogLines or parseKlogLineStream.';
+  const isJoined =
+    kind === 'text'
+      ? JOINED_JSON_RECORDS.test(content) ||
+        (isWholeInput && (content.includes('}{"') || holdsGluedHeaders(content, quoting)))
+      : holdsGluedHeaders(content, quoting);
+  if (isJoined) {
+    const advice = 'Pass them to parseKlogLines or parseKlogLineStream, or give `collapsed: true` if spaces part them.';
     report(found, 'joined-lines', `Lines were joined with no newline between them. ${advice}`);
   }
 }
@@ -75,8 +77,12 @@ function holdsGluedHeaders(content: string, quoting: RegExp): boolean {
     if (bracket < 0) return false;
   }
   let count = 0;
+  let outsideStrings: string | undefined;
   for (let at = nextHeaderCandidate(content, 1); at < content.length; at = nextHeaderCandidate(content, at + 1)) {
-    if (quoting.test(content.slice(Math.max(0, at - 2), at))) continue;
+    const before = content.slice(Math.max(0, at - 2), at);
+    // A string may hold another program's log on one line.
+    outsideStrings ??= content.replace(/\\./g, '__').replace(/"[^"]*"/g, (string) => '"'.repeat(string.length));
+    if (quoting.test(before) || (/\s$/.test(before) && outsideStrings[at] === '"')) continue;
     const padding = scanHeader(content, at, content.length)?.caller.padding ?? 'lost';
     if (padding !== 'lost' && ++count === GLUED_HEADERS) return true;
   }
