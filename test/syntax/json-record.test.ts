@@ -36,6 +36,9 @@ test('a Trace in `msg` prints local time, and its start is still the right insta
 
 test.each([
   '{"level":"info","ts":1,"msg":"zap"}',
+  '{"level":"error","ts":1,"msg":"zapr","v":0}',
+  '{"ts":1,"level":"warn","caller":"a.go:1","msg":"m","err":"x"}',
+  '{"ts":1,"caller":"a.go:1","msg":"m","level":"info"}',
   '{"ts":"2024-01-01","msg":"m"}',
   '{"ts":1,"msg":5}',
   '{"ts":1e300,"msg":"m"}',
@@ -50,4 +53,12 @@ test.each([
   expect(records(`{${members},"msg":"m"}`)).toMatchObject([
     { severity: 'info', verbosity, timestamp: { epochMicros } },
   ]);
+});
+
+test.each([
+  ['"v":0,"level":"info"', 'info', { level: 'info' }],
+  ['"err":"bad","level":"debug"', 'error', { err: 'bad', level: 'debug' }],
+  ['"level":"baseline"', 'error', { level: 'baseline' }],
+])('`level` is a field in a record with %s', (members, severity, fields) => {
+  expect(records(`{"ts":1,"caller":"a.go:1","msg":"m",${members}}`)).toMatchObject([{ severity, fields }]);
 });

@@ -26,6 +26,7 @@ const MAX_TS_IN_SECONDS = 1e11;
 const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_p'];
 /** The members that a collector adds to a record's own. */
 export const COLLECTOR_MEMBERS = [...COLLECTOR_MARKS, 'stream', 'kubernetes', 'docker', 'log'];
+const LOG_LEVEL = /debug|info|warn|error|fatal/i;
 const CALLER = /^(.+):(\d{1,10})$/;
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
@@ -36,7 +37,7 @@ interface OwnMembers {
   v: number | null;
 }
 
-/** Reads an object with a numeric `ts` and a string `msg`. One with a `level` is zap's own. */
+/** Reads an object with a numeric `ts` and a string `msg`. */
 export function scanJsonRecord(text: string, start: number, lineEnd: number, marks: Marks): JsonRecord | null {
   if (text.charCodeAt(start) !== OPEN_BRACE) return null;
   const end = trimmedEnd(text, start, lineEnd) - 1;
@@ -48,13 +49,17 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   const payload = createPayload('');
   const own: OwnMembers = { ts: null, caller: null, msg: null, v: null };
   let at = start;
+  let hasLoggerLevel = false;
   do {
     const keyStart = skipSpaces(text, at + 1, end);
     const key = scanQuoted(text, keyStart, end);
-    if (key === null || key.value === 'level' || text.charCodeAt(key.end) !== COLON) return null;
+    if (key === null || text.charCodeAt(key.end) !== COLON) return null;
+    // zap starts its lines with their level, which klog never does.
+    if (key.value === 'level' && at === start) return null;
     const valueStart = skipSpaces(text, key.end + 1, end);
     const member = scanJsonValue(text, valueStart, end, payload);
     if (member === null) return null;
+    if (key.value === 'level') hasLoggerLevel = !isLevelField(own, payload, member.value);
     // The logger's own numbers are numbers even when their fraction ends in 0.
     const isBareWord = typeof member.value === 'string' && text.charCodeAt(valueStart) !== QUOTE;
     const kind = takeOwnMember(
@@ -70,7 +75,7 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
     at = skipSpaces(text, member.end, end);
   } while (at < end && text.charCodeAt(at) === COMMA);
 
-  if (at < end || own.ts === null || own.msg === null) return null;
+  if (at < end || own.ts === null || own.msg === null || (hasLoggerLevel && own.v === null)) return null;
   const hasKlogMember = own.caller !== null || own.v !== null || Object.hasOwn(payload.fields, 'err');
   // klog's `pod` is an object, so this is a collector's row around some other text.
   if (!hasKlogMember && typeof payload.fields['pod'] === 'string') return null;
@@ -82,6 +87,14 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
     payload,
     isCertain: hasKlogMember && !hasCollectorMembers(payload.fields),
   };
+}
+
+/**
+ * An error has no `v` to show that it is klog's. But klog writes `caller`, `msg` and `err` before any field, and a
+ * value that names no log level is no other logger's.
+ */
+function isLevelField({ caller, msg }: OwnMembers, { fields }: Payload, level: Json): boolean {
+  return caller !== null && msg !== null && ('err' in fields || !LOG_LEVEL.test(JSON.stringify(level)));
 }
 
 /** Whether a collector has merged its own members into a record's, as Fluent Bit does with `Merge_Log`. */
