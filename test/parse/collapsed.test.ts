@@ -104,3 +104,10 @@ test('a step of a Trace without an id is not cut at the headers that it quotes',
   );
   expect(parseKlog(text).map(({ trace }) => trace.steps[0].name)).toEqual([step]);
 });
+
+test.each([
+  ['a=< if x > y=1 then > n=2', { a: 'if x > y=1 then', n: 2 }],
+  ['a=< x > b="y > z=1" c=["y > z=1"] d=< y >', { a: 'x', b: 'y > z=1', c: ['y > z=1'], d: 'y' }],
+])('a collapsed block ends at the last `>` that could close it: %s', (pairs, fields) => {
+  expect(parseKlog(`I0412 10:00:00.000001 1 a.go:1] "m" ${pairs}`)[0].fields).toEqual(fields);
+});

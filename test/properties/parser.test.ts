@@ -86,10 +86,8 @@ test('collapsing a log keeps its records', () => {
     const steps = trace?.steps.map(({ name, durationMs }) => [name, durationMs]);
     return { severity, timestamp, source, format, message: squeeze(message), keys: Object.keys(fields), steps };
   };
-  // A block's own ` > k=` reads as its end once the newlines are gone.
-  const decidable = klogText().filter((log) => !/\n\t[^]*>\s+[^\s=]+=/.test(log));
   fc.assert(
-    fc.property(decidable, (log) => {
+    fc.property(klogText(), (log) => {
       const onePid = log.replace(/(?<=^[IWEF]\d{4} [\d:.]{15} ).{7}/gm, '     77');
       expect(parseKlog(squeeze(onePid)).map(outline)).toEqual(parseKlog(onePid).map(outline));
     }),

@@ -1,4 +1,5 @@
 import { GREATER_THAN, hasAt, skipSpaces, SPACE, TAB } from '../characters.js';
+import { findClosingQuote } from '../go-string.js';
 
 /** journald shows a tab as eight spaces, and editors as two or more. */
 const MIN_TAB_WIDTH = 2;
@@ -49,12 +50,26 @@ function indentLength(line: string, tabWidth: number): number {
   return line.startsWith(RSYSLOG_TAB) ? RSYSLOG_TAB.length : skipSpaces(line, 0, tabWidth);
 }
 
-const COLLAPSED_CLOSER = / >(?= [^ ="]+=|$)/;
+/** What may close a block, what opens the next one, and what opens a string. */
+const COLLAPSED_LANDMARK = / >(?= [^ ="]+=|$)|=<(?= )|[=:,[{]"/g;
 
 /** Reads `< a b >`, which is what collapsing leaves of a block, from just after its `<`. */
 export function scanCollapsedBlock(text: string, start: number, end: number): Block {
   const rest = text.slice(start, end);
-  const closer = rest.search(COLLAPSED_CLOSER);
+  const closer = findCollapsedCloser(rest);
   if (closer < 0) return { value: rest.slice(1), end, isClosed: false };
   return { value: rest.slice(1, closer), end: start + closer + ' >'.length, isClosed: true };
+}
+
+/** The block's own text may hold ` > key=`. Later pairs hold that only in a string or a block, so the last one closes. */
+function findCollapsedCloser(text: string): number {
+  const landmarks = new RegExp(COLLAPSED_LANDMARK);
+  let closer = -1;
+  for (let match; (match = landmarks.exec(text));) {
+    if (match[0] === ' >') closer = match.index;
+    else if (closer < 0) continue;
+    else if (match[0] === '=<') break;
+    else landmarks.lastIndex = Math.max(match.index, findClosingQuote(text, match.index + 1, text.length)) + 1;
+  }
+  return closer;
 }
