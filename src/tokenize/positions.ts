@@ -1,5 +1,6 @@
 import type { Mark } from '../model/token.js';
 import type { Draft } from '../parse/shared/draft.js';
+import type { GatheredLines } from '../parse/shared/gathered-lines.js';
 import type { Line } from '../parse/shared/line.js';
 
 /** Reports the stretches of the input in which a stretch of some text is written. Calls must come in order. */
@@ -11,8 +12,7 @@ type Locate = (start: number, end: number, found: (inputStart: number, inputEnd:
  */
 export function toInputMarks(marks: Iterable<Mark>, draft: Draft): Mark[] {
   const lines = draft.kind === 'record' ? draft.lines : null;
-  const locate =
-    lines === null ? locateInContent(draft.first) : locateInJoined(lines.lines, (line) => lines.breakLength(line));
+  const locate = lines === null ? locateInContent(draft.first) : locateInJoined(lines);
   const placed: Mark[] = [];
   for (const { kind, start, end } of marks) {
     locate(start, end, (inputStart, inputEnd) => {
@@ -28,7 +28,7 @@ export function endInInput(draft: Draft): number {
 }
 
 function endOfLine({ origin, offset, raw }: Line): number {
-  const outer = origin.kind === 'input' ? undefined : origin.kind === 'joined' ? origin.parts.at(-1) : origin.outer;
+  const outer = origin.kind === 'input' ? undefined : origin.kind === 'joined' ? origin.parts.last : origin.outer;
   return outer === undefined ? offset + raw.length : endOfLine(outer);
 }
 
@@ -39,7 +39,7 @@ function locateInContent({ origin, textOffset, start: contentStart }: Line): Loc
       found(start + shift, end + shift);
     };
   }
-  const locate = origin.kind === 'joined' ? locateInJoined(origin.parts, () => 0) : locateInContent(origin.outer);
+  const locate = origin.kind === 'joined' ? locateInJoined(origin.parts) : locateInContent(origin.outer);
   const positions = origin.kind === 'decoded' ? origin.positions() : null;
   const inOrigin = (index: number): number => positions?.[index + shift] ?? positions?.at(-1) ?? index + shift;
   return (start, end, found) => {
@@ -47,7 +47,8 @@ function locateInContent({ origin, textOffset, start: contentStart }: Line): Loc
   };
 }
 
-function locateInJoined(lines: readonly Line[], breakLength: (line: Line) => number): Locate {
+function locateInJoined(gathered: GatheredLines): Locate {
+  const { lines } = gathered;
   let index = 0;
   let lineStart = 0;
   let locate: Locate | null = null;
@@ -57,7 +58,7 @@ function locateInJoined(lines: readonly Line[], breakLength: (line: Line) => num
       locate ??= locateInContent(line);
       if (start < lineStart + length) locate(Math.max(0, start - lineStart), Math.min(length, end - lineStart), found);
       if (end < lineStart + length) return;
-      lineStart += length + breakLength(line);
+      lineStart += length + gathered.breakLength(line);
       locate = null;
     }
   };

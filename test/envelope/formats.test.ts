@@ -134,3 +134,15 @@ test('an index behind a timestamp is not a syslog pid', () => {
 test("an outer time gives the year that journald's lacks", () => {
   expect(records(`${TIME} Apr 12 10:00:00 n kubelet[8]: ${HEADER}m`)[0].timestamp.year).toBe(2024);
 });
+
+test('a CR that ends a CRI part is data, unless all parts end in CRLF', () => {
+  const parts = (first) =>
+    lines(`2024-04-12T10:00:00Z stderr P ${HEADER}${first}`, '2024-04-12T10:00:00Z stderr F 100%');
+  expect(records(parts('50%\r'))[0].message).toBe('50%\r100%');
+  expect(records(parts('at ').replaceAll('\n', '\r\n'))[0].message).toBe('at 100%');
+});
+
+test("a CR is data when it ends every part of a block's line", () => {
+  const log = lines(cri(`${HEADER}"m" a=<`), cri('\tx\r', 'P'), cri('\r'), cri('\ty'), cri(' >'));
+  expect(records(log)[0].fields).toEqual({ a: 'x\r\r\ny' });
+});

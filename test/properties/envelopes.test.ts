@@ -41,10 +41,7 @@ test.each([
         const parts = line.match(new RegExp(`[^]{1,${size}}`, 'gu')) ?? [''];
         return parts.map((part, index) => writePart(part, index === parts.length - 1)).join('\n');
       };
-      const text = wrap(log, inParts);
-      // A CR that ends a CRI part cannot be told from a line end in CRLF.
-      fc.pre(!/ P .*\r\n/.test(text));
-      expectSameRecords(text, log);
+      expectSameRecords(wrap(log, inParts), log);
     }),
   );
 });

@@ -1,4 +1,5 @@
 import { TextBuffer } from '../../support/strings.js';
+import { CR } from '../../syntax/characters.js';
 import { contentOf, type Line } from './line.js';
 
 /** The lines of a record, or the parts of a line. Only their text is kept, unless tokens need the lines. */
@@ -6,9 +7,10 @@ export class GatheredLines {
   /** Empty unless `keepsLines`. */
   readonly lines: Line[] = [];
   last: Line;
+  /** Whether some line has shown that this text's line ends are LF, which makes a CR data. */
+  hasBareLf = false;
   private readonly raws = new TextBuffer();
   private readonly contents = new TextBuffer();
-  private hasBareLf = false;
 
   constructor(
     first: Line,
@@ -24,7 +26,9 @@ export class GatheredLines {
   }
 
   add(line: Line): void {
-    if (this.hasBreaks) this.contents.add(this.last.ending === 'crlf' ? '\r\n' : '\n');
+    // Whether a CR is data is known only at the end, so until then it stands in the contents as CRLF.
+    if (this.endsInCr(this.last)) this.contents.add('\r\n');
+    else if (this.hasBreaks) this.contents.add('\n');
     this.last = line;
     this.append(line);
   }
@@ -36,12 +40,18 @@ export class GatheredLines {
   /** The text as klog wrote it, without envelopes. A CR is data only if another line ends in a bare LF. */
   content(): string {
     const content = this.contents.toString();
+    if (!this.hasBreaks) return content.replaceAll('\r\n', this.hasBareLf ? '\r' : '');
     return this.hasBareLf ? content : content.replaceAll('\r\n', '\n');
   }
 
   /** How much stands in `content()` between this line and the next. */
   breakLength(line: Line): number {
-    return this.hasBareLf && line.ending === 'crlf' ? 2 : 1;
+    return Number(this.hasBareLf && this.endsInCr(line)) + Number(this.hasBreaks);
+  }
+
+  /** The CR behind a part that was decoded, as from a Docker row, ends the row and is none of the part. */
+  private endsInCr({ text, end, ending }: Line): boolean {
+    return ending === 'crlf' && (this.hasBreaks || text.charCodeAt(end) === CR);
   }
 
   private append(line: Line): void {

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Envelope } from '../../model/envelope.js';
 import type { Header } from '../../syntax/header/header.js';
 import type { DraftSink } from './draft.js';
+import type { GatheredLines } from './gathered-lines.js';
 import type { Slot } from './queue.js';
 import type { Writer } from './writers.js';
 
@@ -53,7 +54,7 @@ export class Line {
 type Origin =
   | { readonly kind: 'input' }
   | { readonly kind: 'decoded'; readonly outer: Line; readonly positions: Decoded['positions'] }
-  | { readonly kind: 'joined'; readonly parts: readonly Line[] };
+  | { readonly kind: 'joined'; readonly parts: GatheredLines };
 
 const INPUT: Origin = { kind: 'input' };
 

@@ -26,6 +26,8 @@ export class PartialLines {
     if (slot === null) {
       if (!goesOn) return part;
       const parts = new GatheredLines(part, false, this.settings.keepsLines);
+      // Every part of a record's later line may end in a CR that is data.
+      parts.hasBareLf ||= writer.open?.draft.first.ending === 'lf';
       writer.partial = this.queue.hold({ kind: 'partial', first: part, parts }, this.holder);
       return null;
     }
@@ -61,7 +63,7 @@ export class PartialLines {
 function finish(slot: Slot<PartialDraft>): Line {
   const { first, parts } = slot.draft;
   first.writer.partial = null;
-  const line = withText(first, parts.content(), { kind: 'joined', parts: parts.lines }, 0);
+  const line = withText(first, parts.content(), { kind: 'joined', parts }, 0);
   line.raw = parts.raw();
   line.ending = parts.last.ending;
   line.slot = slot;
