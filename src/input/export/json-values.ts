@@ -14,16 +14,16 @@ const OPENING_BRACKET = /^\s*[[{]/;
  * does not parse is returned line by line. Blank lines are left out.
  */
 export function readValues(text: string): Piece[] {
-  const value = parse(text);
+  const value = parseJson(text);
   if (value !== undefined) return [{ text: text.trim(), value }];
   const lines = linesOf(text);
   // Going by lines keeps one damaged line from taking the others with it.
-  const hasWholeLines = lines.slice(0, 2).some((line) => /^[[{]/.test(line) && parse(line) !== undefined);
+  const hasWholeLines = lines.slice(0, 2).some((line) => /^[[{]/.test(line) && parseJson(line) !== undefined);
   return hasWholeLines ? lines.flatMap(readLine) : readInRow(text);
 }
 
 function readLine(line: string): Piece[] {
-  const value = parse(line);
+  const value = parseJson(line);
   const pieces = value === undefined ? readInRow(line) : [{ text: line, value }];
   return pieces.every((piece) => piece.value !== undefined) ? pieces : [{ text: line, value: undefined }];
 }
@@ -35,7 +35,7 @@ function readInRow(text: string): Piece[] {
     const end = OPENING_BRACKET.test(found[0]) ? endOfValue(text, found.index) : text.indexOf('\n', found.index);
     nextVisible.lastIndex = end < 0 ? text.length : end;
     const written = text.slice(found.index, nextVisible.lastIndex);
-    const value = parse(written);
+    const value = parseJson(written);
     if (value !== undefined) pieces.push({ text: written, value });
     else for (const line of linesOf(written)) pieces.push({ text: line, value });
   }
@@ -59,7 +59,8 @@ function linesOf(text: string): string[] {
   return text.split(/\r?\n/).filter((line) => line.trim() !== '');
 }
 
-function parse(text: string): unknown {
+/** A JSON object or array; `undefined` for any other text. */
+export function parseJson(text: string): unknown {
   try {
     return OPENING_BRACKET.test(text) ? JSON.parse(text) : undefined;
   } catch {

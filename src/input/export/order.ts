@@ -33,8 +33,8 @@ const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0, h
 const BLOCK_END = /^ >(?: |$)/;
 
 /** Whether a text's lines run newest first. Other programs' lines have no say. */
-export function isNewestFirst(text: string): boolean {
-  return runsBackwards(toTimedLines(text), false);
+export function isNewestFirst(text: string, minFalls: number): boolean {
+  return runsBackwards(toTimedLines(text), false, minFalls);
 }
 
 /** Lines of text are only ever reversed. */
@@ -115,13 +115,13 @@ function isKlog({ clock, isLaterLine }: Timed): boolean {
  * Whether the times fall more often than they rise. If they never change, all lines are one tie. Each writer is
  * compared with itself, since a plain log may hold several one after another.
  */
-function runsBackwards(lines: readonly Timed[], areStoreRows: boolean): boolean {
+function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls = 1): boolean {
   const voters = areStoreRows ? lines : lines.filter(isKlog);
   const writers = groupsOf(voters, ({ section, writer }) => `${section} ${writer}`);
   const byTime = trendOf(writers, ({ time }) => time);
-  if (byTime.hasChanged) return byTime.isNewestFirst();
+  if (byTime.hasChanged) return byTime.isNewestFirst(minFalls);
   const inTies = trendInTies(writers);
-  if (inTies.hasChanged) return inTies.isNewestFirst(areStoreRows ? 1 : MIN_FALLS);
+  if (inTies.hasChanged) return inTies.isNewestFirst(Math.max(minFalls, areStoreRows ? 1 : MIN_FALLS));
   // In a crash loop, each process may write one line.
   const acrossWriters = trendOf(
     groupsOf(voters, ({ section }) => section),

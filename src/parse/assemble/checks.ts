@@ -7,6 +7,9 @@ import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
 import { contentOf } from '../shared/line.js';
 import type { Writer } from '../shared/writers.js';
 
+export const UNSORTED_ROWS =
+  'The rows are out of order, so a record may lack lines or have those of another. Pass all of them to parseKlogExport.';
+
 /** A stream cannot wait for the majority, so it asks for this many falls before any rise. */
 const MIN_FALLS = 3;
 
