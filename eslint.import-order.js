@@ -15,6 +15,7 @@ const FOLDERS = [
   ['parse/decode', 'parse/split', 'parse/unwrap', 'parse/frame', 'parse/assemble'],
   ['parse/pipeline.js'],
   ['parse/parser.js'],
+  ['foreign'],
   ['input'],
   ['tokenize', 'format'],
   ['reducers'],

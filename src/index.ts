@@ -12,6 +12,7 @@ export { parseKlogStream, type ChunkSource, type WebStreamLike } from './input/s
 export type { StreamOptions } from './input/stream/stream.js';
 export { parseKlogLineStream } from './input/stream/stream.js';
 export { parseKlogExport } from './input/export/export.js';
+export { parseForeign } from './foreign/parse-foreign.js';
 export { toLogLine } from './envelope/row/log-line.js';
 export { createLogNamer } from './input/log-namer.js';
 export { mergeByTime } from './input/merge.js';

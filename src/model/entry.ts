@@ -27,8 +27,11 @@ export interface EntryBase {
 /** One logging call. */
 export interface KlogRecord extends EntryBase {
   readonly kind: 'record';
-  /** `key=value` inside a `'printf'` message is prose. `'json'` is `--logging-format=json`. */
-  readonly format: 'printf' | 'structured' | 'json' | (string & {});
+  /**
+   * `key=value` inside a `'printf'` message is prose. `'json'` is `--logging-format=json`. Only `parseForeign` gives
+   * `'foreign'`.
+   */
+  readonly format: 'printf' | 'structured' | 'json' | 'foreign' | (string & {});
   readonly severity: Severity;
   /** The `V(n)` level, which only the JSON format records. */
   readonly verbosity: number | null;

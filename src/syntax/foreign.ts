@@ -1,4 +1,5 @@
 import type { TextEntry } from '../model/entry.js';
+import { BARE_LEVEL, LOGGER_LINES } from './loggers.js';
 
 /** Messages that quote a command hold this too. */
 export const WEAK = 1;
@@ -29,20 +30,9 @@ export const SECTION_TITLE = /^(?:\* )?==> .* <==\s{0,2}$|^={4} (?:START|END) lo
 
 /** The first that fits wins. */
 const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
-  // A whole JSON object with a time or a level: zap, etcd's client, access logs. Any other may be a response's body.
-  [LOGGER, /^ ?\{(?=[^]*\}\s?$)(?:"[^]*?[ ,])?"@?(?:level|severity|ts|time|timestamp)":/i],
+  ...LOGGER_LINES.map(([, pattern]) => [LOGGER, pattern] as const),
+  // A JSON object with neither a time nor a level may be a response's body.
   [MAYBE_LOGGER, /^\{"[^]*\}\s?$/],
-  // logfmt, as from logrus, slog and go-kit; logrus on a terminal.
-  [LOGGER, /^(?:time|ts|t|level)=["\w]|^(?:INFO|WARN|ERRO|FATA|DEBU|PANI|TRAC)\[\d/],
-  // Go's log and nginx's error log, with or without a logger's prefix.
-  [LOGGER, /^(?:\S{1,30} )?\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})? /],
-  // zap's console form, with either kind of time.
-  [LOGGER, /^(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[-+][\d:]{4,5})|\d\.\d{1,20}e\+09)(?:\t| {8})/],
-  // etcd's capnslog, Kubernetes' e2e framework, and the many loggers that write a time and a level.
-  [
-    LOGGER,
-    /^\[?(?:\d{4}-\d\d-\d\d[ T]|[a-z]{3} [ \d]?\d )\d\d:\d\d:\d\d[.,\dZ]{0,11}[\]:]? {0,2}(?:[A-Z] \| |\[?(?:debug|info|warn|error|fatal|fail)\w{0,3}\b(?![-.]))/i,
-  ],
   // An access log: an address, and a few words further on the date of the common format.
   [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
   [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/],
@@ -68,9 +58,7 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
     MAYBE_LOGGER,
     /^(?:STEP: |\[(?:It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]{0,9}|sig-[a-z-]{2,30}|FAILED|SKIPPED|PANICKED)\]|-{30}$)/,
   ],
-  // A level alone, as from CoreDNS, and kubeadm's `[WARNING Swap]:`.
-  [OUTPUT, /^\[(?:trace|debug|info|notice|warn|warning|error|critical|fatal)(?: \w{0,40}| [\w-]{1,200})?\]/i],
-  [OUTPUT, /^(?:DEBUG|INFO|WARNING|ERROR|FATAL|Warning): /],
+  [OUTPUT, BARE_LEVEL],
   // A date and a clock, in any common order.
   [
     OUTPUT,
@@ -84,7 +72,7 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   // What commands print as they fail: cobra, kubectl, kubeadm, make; and pflag's warning.
   [
     OUTPUT,
-    /^(?:[Ee]rror: |Error from server|Error response from daemon|Usage:\s?$|error execution phase |The connection to the server |Unable to connect to the server: |make(?:\[\d+\])?: \*\*\* |Flag --[\w-]{1,100} has been deprecated)/,
+    /^(?:Error from server|Error response from daemon|Usage:\s?$|error execution phase |The connection to the server |Unable to connect to the server: |make(?:\[\d+\])?: \*\*\* |Flag --[\w-]{1,100} has been deprecated)/,
   ],
   // kubectl's results: `pod/x created`, `pod "x" deleted`, a table's heading.
   [

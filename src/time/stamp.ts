@@ -1,7 +1,15 @@
-import { dateTimeOf, isInRange, MS_PER_DAY, type DateTime, type WallClock } from '../model/timestamp.js';
+import {
+  dateTimeOf,
+  isInRange,
+  MS_PER_DAY,
+  type DatedTimestamp,
+  type DateTime,
+  type WallClock,
+} from '../model/timestamp.js';
 import { MINUS } from '../syntax/characters.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { A_LEAP_YEAR, wallMs } from './calendar.js';
+import { dated } from './timestamps.js';
 import { parseOffsetMs } from './zone.js';
 
 /** A collector's time, if it has a year. */
@@ -33,6 +41,15 @@ export function parseStamp(text: string): Stamp | null {
     minuteText: text.slice(0, MINUTE_LENGTH),
     offsetText,
   };
+}
+
+/** An RFC 3339 time with its clock as written. One that names no zone is taken to be in UTC. */
+export function timestampOfStamp(text: string, from: 'record' | 'envelope'): DatedTimestamp | null {
+  const stamp = parseStamp(text);
+  if (stamp === null) return null;
+  const { shown, offsetMs } = stamp;
+  const epochMs = wallMs(shown.year, shown) - (offsetMs ?? 0);
+  return dated(shown, shown.year, epochMs, from, offsetMs === null ? 'assumed' : from);
 }
 
 export function isInMinute(text: string, { minuteText, offsetText }: Stamp): boolean {

@@ -28,6 +28,8 @@ const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_
 export const COLLECTOR_MEMBERS = [...COLLECTOR_MARKS, 'stream', 'kubernetes', 'docker', 'log'];
 const LOG_LEVEL = /debug|info|warn|error|fatal/i;
 const CALLER = /^(.+):(\d{1,10})$/;
+/** What klog itself writes for a call site that it does not know. */
+export const UNKNOWN_SOURCE: Source = /* @__PURE__ */ Object.freeze({ file: '???', line: 1 });
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
 interface OwnMembers {
@@ -82,7 +84,7 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   payload.message = own.msg;
   return {
     epochMs: own.ts < MAX_TS_IN_SECONDS ? own.ts * 1000 : own.ts,
-    source: own.caller ?? { file: '???', line: 1 },
+    source: own.caller ?? UNKNOWN_SOURCE,
     verbosity: own.v,
     payload,
     isCertain: hasKlogMember && !hasCollectorMembers(payload.fields),
@@ -119,9 +121,14 @@ function takeOwnMember(own: OwnMembers, key: string, value: Json): Mark['kind'] 
     own.v = value + 0;
     return 'severity';
   }
-  const [, file, line] =
-    (key === 'caller' && own.caller === null && typeof value === 'string' && CALLER.exec(value)) || [];
-  if (file === undefined) return null;
-  own.caller = { file, line: Number(line) };
+  const caller = key === 'caller' && own.caller === null && typeof value === 'string' ? parseSource(value) : null;
+  if (caller === null) return null;
+  own.caller = caller;
   return 'file';
+}
+
+/** Reads `file:line`. */
+export function parseSource(text: string): Source | null {
+  const [, file, line] = CALLER.exec(text) ?? [];
+  return file === undefined ? null : { file, line: Number(line) };
 }

@@ -2,9 +2,7 @@ import { isRecord, type KlogEntry, type KlogRecord, type TextEntry, type Timesta
 import { detachString, firstLine } from '../../../support/strings.js';
 import { findForeignSign } from '../../../syntax/foreign.js';
 import { findClosingQuote } from '../../../syntax/go-string.js';
-import { wallMs } from '../../../time/calendar.js';
-import { parseStamp } from '../../../time/stamp.js';
-import { dated } from '../../../time/timestamps.js';
+import { timestampOfStamp } from '../../../time/stamp.js';
 import { nonEmptyField } from '../../shared/text.js';
 import { CRASH, ERROR_FIELD } from '../wording.js';
 import { NO_STACK, readStack, type Stack } from './stack.js';
@@ -40,15 +38,7 @@ export function errorLine({ kind, format, severity, message, timestamp }: KlogEn
 function panicEvent({ message, envelope }: TextEntry): CrashEvent | null {
   if (message.startsWith(CRASH.preface) || findForeignSign(message)?.format !== 'go-panic') return null;
   const reason = message.replace(CRASH.panicPrefix, '').trimEnd().replace(CRASH.thrownAgain, '');
-  return toEvent('panic', reason, collectorTime(envelope?.time ?? ''));
-}
-
-function collectorTime(text: string): Timestamp | null {
-  const stamp = parseStamp(text);
-  if (stamp === null) return null;
-  const { shown, offsetMs } = stamp;
-  const epochMs = wallMs(shown.year, shown) - (offsetMs ?? 0);
-  return dated(shown, shown.year, epochMs, 'envelope', offsetMs === null ? 'assumed' : 'envelope');
+  return toEvent('panic', reason, timestampOfStamp(envelope?.time ?? '', 'envelope'));
 }
 
 function observedPanic(record: KlogRecord): CrashEvent | null {

@@ -1,0 +1,34 @@
+import { NO_DIAGNOSTICS } from '../model/diagnostic.js';
+import { setField, type Fields, type Json } from '../model/fields.js';
+import { scanQuoted, unescapeTruncated } from '../syntax/go-string.js';
+import { readScalar, scanCompound } from '../syntax/json/value.js';
+
+/** A key, and its value unless that is quoted. */
+const PAIR = / {0,100}([^\s="]{1,200})=([^\s"]\S{0,65535})?/y;
+
+/** The `key=value` pairs from `start` to the line's end; `null` if anything else stands there. */
+export function readLogfmt(line: string, start = 0): Fields | null {
+  const fields: Record<string, Json> = {};
+  for (let at = start; at < line.length;) {
+    PAIR.lastIndex = at;
+    const [, key, word] = PAIR.exec(line) ?? [];
+    if (key === undefined) return null;
+    at = PAIR.lastIndex;
+    if (line[at] !== '"') {
+      setField(fields, key, readScalar(word ?? ''));
+      continue;
+    }
+    // A pager or a collector may have cut the line inside a value.
+    const rest = line.slice(at + 1);
+    const { value, end } = scanQuoted(line, at, line.length) ?? { value: unescapeTruncated(rest), end: line.length };
+    setField(fields, key, value ?? rest);
+    at = end;
+  }
+  return fields;
+}
+
+/** The JSON object from `start` to the line's end; `null` if anything else stands there. */
+export function readJsonObject(line: string, start = 0): Fields | null {
+  const object = scanCompound(line, start, line.length, true, { diagnostics: NO_DIAGNOSTICS });
+  return object?.end === line.length && typeof object.value === 'object' ? (object.value as Fields) : null;
+}

@@ -1,0 +1,66 @@
+import { withoutColors } from '../envelope/color.js';
+import { readTime } from '../envelope/time.js';
+import { isRecord, type KlogEntry, type KlogRecord, type TextEntry } from '../model/entry.js';
+import type { Timestamp } from '../model/timestamp.js';
+import { BARE_LEVEL, LOGGER_LINES, type LoggerShape } from '../syntax/loggers.js';
+import { utcDateTime } from '../time/calendar.js';
+import { instantOfStamp, timestampOfStamp } from '../time/stamp.js';
+import { undated } from '../time/timestamps.js';
+import { readLevelled } from './levelled.js';
+import { readMembers, type LoggerLine } from './logger-line.js';
+import { readJsonObject, readLogfmt } from './pairs.js';
+
+const READERS: Record<LoggerShape, (line: string) => LoggerLine | null> = {
+  json: (line) => readMembers(readJsonObject(line) ?? {}),
+  logfmt: (line) => readMembers(readLogfmt(line) ?? {}),
+  levelled: readLevelled,
+};
+
+/**
+ * Turns a text entry that another logger wrote (zap, logrus, slog, zerolog, logfmt, or a level in a fixed place) into a
+ * record in the format `'foreign'`, so that every reducer takes it. Any other entry comes back as it is. `raw`, the
+ * position and the envelope stay. A line with no time of its own takes its collector's; with neither, it stays text.
+ *
+ * @example
+ * ```ts
+ * const entries = parseKlog('time="2026-04-12T10:00:01Z" level=error msg="Pull failed" tries=3\n');
+ * console.log(run(entries.map(parseForeign), countBySeverity()).error); // 1
+ * ```
+ */
+export function parseForeign(entry: KlogEntry): KlogEntry {
+  return isRecord(entry) ? entry : (readForeign(entry, null) ?? entry);
+}
+
+/** As `parseForeign`, but a line that has no time takes `fallbackTime`, and `null` means that the entry stays text. */
+export function readForeign(entry: TextEntry, fallbackTime: Timestamp | null): KlogRecord | null {
+  if (entry.format === 'blank') return null;
+  const text = wholeLineOf(entry);
+  const shape = LOGGER_LINES.find(([, pattern]) => pattern.test(text))?.[0] ?? (BARE_LEVEL.test(text) && 'levelled');
+  const line = shape === false ? null : READERS[shape](text);
+  const timestamp = line && (ownTime(line.time) ?? collectorTime(entry.envelope?.time ?? null) ?? fallbackTime);
+  if (line === null || timestamp === null) return null;
+  const { severity, source, message, fields } = line;
+  return { ...entry, kind: 'record', format: 'foreign', severity, timestamp, source, message, fields };
+}
+
+/** The parser takes a time at the start of a line for a collector's. Before a level in capitals, it is the logger's. */
+function wholeLineOf({ message, envelope }: TextEntry): string {
+  const text = withoutColors(message).trim();
+  const isOwnTime = envelope?.formats.at(-1) === 'timestamp' && /^[A-Z]{4,7}\s/.test(text);
+  return isOwnTime ? `${envelope.time ?? ''} ${text}` : text;
+}
+
+function ownTime(written: string | null): Timestamp | null {
+  if (written === null) return null;
+  // zap's console writes an epoch with an exponent.
+  const stamp = readTime(written.endsWith('e+09') ? String(Number(written)) : written)?.stamp;
+  return timestampOfStamp(stamp ?? '', 'record');
+}
+
+/** journald's time has no year. */
+function collectorTime(written: string | null): Timestamp | null {
+  if (written === null) return null;
+  const timestamp = timestampOfStamp(readTime(written)?.stamp ?? '', 'envelope');
+  const instant = timestamp === null ? instantOfStamp(written) : null;
+  return instant === null ? timestamp : undated(utcDateTime(instant.wholeMs + instant.fractionMs));
+}
