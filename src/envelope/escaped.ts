@@ -13,20 +13,35 @@ export function decodedString(text: string, line: string, start: number, end: nu
 
 /** The rest of a syslog line. rsyslog writes a tab as `#011`, but a structured record's first line has no tab. */
 export function syslogContent(line: string, start: number): Layer['content'] {
-  const { length } = line;
-  if (!line.includes(RSYSLOG_TAB, start) || STRUCTURED_RECORD.test(line.slice(start))) return { start, end: length };
+  const hasTabs = line.includes(RSYSLOG_TAB, start) && !STRUCTURED_RECORD.test(line.slice(start));
+  return hasTabs ? replaced(line, start, new RegExp(RSYSLOG_TAB, 'g'), () => '\t') : { start, end: line.length };
+}
+
+/** The line from `start` on, with each match of `pattern`, which is global and has no group, read anew. */
+export function replaced(
+  line: string,
+  start: number,
+  pattern: RegExp,
+  read: (written: string, index: number) => string,
+): Decoded {
   return {
-    text: line.slice(start).replaceAll(RSYSLOG_TAB, '\t'),
-    positions: () => positionsInString(line, start, length, new RegExp(RSYSLOG_TAB, 'g')),
+    text: line.slice(start).replace(pattern, read),
+    positions: () => positionsInString(line, start, line.length, pattern, read),
   };
 }
 
-export function positionsInString(line: string, start: number, end: number, escapes = ESCAPE): number[] {
+export function positionsInString(
+  line: string,
+  start: number,
+  end: number,
+  escapes = ESCAPE,
+  read: (written: string, index: number) => string | null = unescape,
+): number[] {
   const positions: number[] = [];
   let at = start;
   for (const { 0: written, index } of line.slice(start, end).matchAll(escapes)) {
     while (at < start + index) positions.push(at++);
-    for (let units = escapes === ESCAPE ? (unescape(written)?.length ?? 1) : 1; units > 0; units--) positions.push(at);
+    for (let units = read(written, index)?.length ?? 1; units > 0; units--) positions.push(at);
     at += written.length;
   }
   while (at <= end) positions.push(at++);

@@ -1,6 +1,7 @@
 import { TRACE_LINE } from '../syntax/foreign.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
+import { readActionsLinks } from './actions-links.js';
 import { readAwsEvents } from './aws-events.js';
 import { readColor } from './color.js';
 import { readCri } from './cri.js';
@@ -32,6 +33,7 @@ const FORMATS: readonly EnvelopeFormat[] = [
   { name: 'row', opening: /\w/, read: readFluentBitRow, trust: 'if-klog' },
   { name: 'timestamp', opening: /\d/, read: readTimestamp, trust: 'guess' },
   { name: 'timestamp', opening: /\d/, read: readTimeColumn, trust: 'if-klog' },
+  { name: 'github-actions', opening: /./, read: readActionsLinks, trust: 'sure' },
 ];
 
 const formatsByFirstCode: (readonly EnvelopeFormat[] | undefined)[] = [];

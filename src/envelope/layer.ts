@@ -28,6 +28,8 @@ export interface Layer {
    * such time and the same text behind it has this layer too, unless it holds a `#011`. The fast lane relies on it.
    */
   readonly timePattern?: RegExp | undefined;
+  /** Whether the wrapped text is the tool's own, and so holds no further envelope. */
+  readonly isInnermost?: boolean;
   /** Given by collectors that split long lines. */
   readonly continues?: Continuation | undefined;
 }

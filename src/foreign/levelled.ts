@@ -1,6 +1,6 @@
 // Lines whose time and level stand in a fixed place, before the message.
 import { NO_FIELDS, type Fields } from '../model/fields.js';
-import { parseSource, UNKNOWN_SOURCE } from '../syntax/json/record.js';
+import { parseSource, UNKNOWN_SOURCE } from '../syntax/header/caller.js';
 import { severityOf, type LoggerLine } from './logger-line.js';
 import { readJsonObject, readLogfmt } from './pairs.js';
 

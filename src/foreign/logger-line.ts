@@ -1,6 +1,6 @@
 import type { Severity, Source } from '../model/entry.js';
 import type { Fields, Json } from '../model/fields.js';
-import { parseSource, UNKNOWN_SOURCE } from '../syntax/json/record.js';
+import { parseSource, UNKNOWN_SOURCE } from '../syntax/header/caller.js';
 
 /** What another logger's line says, whatever its shape. */
 export interface LoggerLine {

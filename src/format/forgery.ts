@@ -16,7 +16,8 @@ export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
 /** A reader sees through these to what follows. */
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const ANY_HEADER = 'I0101 00:00:00.000000       1 a:1] ';
-const IS_INDENTED = /^[ \t]/;
+/** A single space is not enough, since a reader takes it for an accident of pasting. */
+const IS_INDENTED = /^(?: ?\t| {2})/;
 
 /**
  * Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts.

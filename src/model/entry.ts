@@ -36,7 +36,7 @@ export interface KlogRecord extends EntryBase {
   /** The `V(n)` level, which only the JSON format records. */
   readonly verbosity: number | null;
   readonly timestamp: Timestamp;
-  /** `null` in the JSON format. */
+  /** `null` in ktesting's records and in the JSON format. */
   readonly pid: number | null;
   readonly source: Source;
   /** Unquoted and without fields when structured; the first line of a Trace block; no trailing blank lines. */

@@ -16,6 +16,7 @@ export interface Envelope {
     | 'k0s'
     | 'logcli'
     | 'aws-events'
+    | 'github-actions'
     | 'prefix'
     | 'row'
     | 'line'

@@ -59,6 +59,13 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
     /^(?:STEP: |\[(?:It|(?:Just|Synchronized|Report)?(?:Before|After)(?:Each|All|Suite)|DeferCleanup[^\]]{0,9}|sig-[a-z-]{2,30}|FAILED|SKIPPED|PANICKED)\]|-{30}$)/,
   ],
   [OUTPUT, BARE_LEVEL],
+  // Ginkgo's marks around a section or a node.
+  [OUTPUT, /^(?:<<|> Enter|< Exit) [A-Z[]|^[A-Z].{0,99} >>\s?$/],
+  // How people shorten a log: `<snip>`, `[40 lines omitted]`, `... (and so on) ...`.
+  [
+    OUTPUT,
+    /^(?:--|[.…<[(])\W{0,9}[\w ]{0,60}(?:snip|omit|truncat|skip|redact)[\w ]{0,60}\W{1,9}$|^\W?(?:\.\.|…).{1,200}(?:\.\.|…)\W{0,3}$/i,
+  ],
   // A date and a clock, in any common order.
   [
     OUTPUT,
@@ -73,6 +80,11 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   [
     OUTPUT,
     /^(?:Error from server|Error response from daemon|Usage:\s?$|error execution phase |The connection to the server |Unable to connect to the server: |make(?:\[\d+\])?: \*\*\* |Flag --[\w-]{1,100} has been deprecated)/,
+  ],
+  // What Go's flag and pflag print for a wrong argument.
+  [
+    OUTPUT,
+    /^(?:flag (?:provided but not defined|needs an argument)|unknown (?:shorthand )?flag|bad flag syntax|Usage of \S{1,200}):|^invalid .{1,200} for (?:flag -|"?-)/,
   ],
   // kubectl's results: `pod/x created`, `pod "x" deleted`, a table's heading.
   [

@@ -16,10 +16,10 @@ export const LOGGER_LINES: readonly (readonly [LoggerShape, RegExp])[] = [
   ['levelled', /^(?:\S{1,30} )?\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d(?:\.\d{1,9})? /],
   // zap's console form, with either kind of time.
   ['levelled', /^(?:\d{4}-\d\d-\d\dT[\d:.]{8,18}(?:Z|[-+][\d:]{4,5})|\d\.\d{1,20}e\+09)(?:\t| {8})/],
-  // etcd's capnslog, Kubernetes' e2e framework, and the many loggers that write a time and a level.
+  // etcd's capnslog, Kubernetes' e2e framework, zap copied from a terminal, and others that write a time and a level.
   [
     'levelled',
-    /^\[?(?:\d{4}-\d\d-\d\d[ T]|[a-z]{3} [ \d]?\d )\d\d:\d\d:\d\d[.,\dZ]{0,11}(?:[-+][\d:]{4,5})?[\]:]? {0,2}(?:[A-Z] \| |\[?(?:debug|info|warn|error|fatal|fail)\w{0,3}\b(?![-.]))/i,
+    /^(?:\[?(?:\d{4}-\d\d-\d\d[ T]|[a-z]{3} [ \d]?\d )\d\d:\d\d:\d\d[.,\dZ]{0,11}(?:[-+][\d:]{4,5})?[\]:]?|\d\.\d{1,20}e\+09) {0,8}(?:[A-Z] \| |\[?(?:debug|info|warn|error|fatal|fail|d?panic|level\(-\d)\w{0,3}\b(?![-.]))/i,
   ],
 ];
 

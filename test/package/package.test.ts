@@ -164,14 +164,14 @@ test('publint and arethetypeswrong find nothing', () => {
   expect(shell('.', 'npx', 'attw', tarball)).toContain('No problems found');
 });
 
-test('a bundle of parseKlog holds no reducer and stays under 33 KiB', async () => {
+test('a bundle of parseKlog holds no reducer and stays under 34 KiB', async () => {
   const [entry, outDir] = [join(projects.tarball, 'only.js'), join(scratch, 'bundle')];
   writeFileSync(entry, "export { parseKlog } from 'klog-parser';");
   await build({ config: false, entry: [entry], outDir, format: 'esm', noExternal: [/./], minify: true, silent: true });
   const bundle = readFileSync(join(outDir, 'only.js'), 'utf8');
   expect(bundle).toContain('entry-too-long');
   expect(bundle).not.toMatch(/merge|WeakMap|Unhandled Error/);
-  expect(gzipSync(bundle).length).toBeLessThan(33 * 1024);
+  expect(gzipSync(bundle).length).toBeLessThan(34 * 1024);
 });
 
 test.each([

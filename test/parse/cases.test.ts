@@ -20,7 +20,7 @@ function describeRecord(record) {
   };
 }
 
-test.each(['cases.jsonl', 'mixed.jsonl', 'pastes.jsonl'].flatMap(jsonLines))(
+test.each(['cases.jsonl', 'mixed.jsonl', 'pastes.jsonl', 'more-pastes.jsonl'].flatMap(jsonLines))(
   '$id: $why',
   ({ input, expect: expected, foreign = [] }) => {
     const entries = parseKlog(input);

@@ -62,7 +62,11 @@ export function tokensCover(input, { collapsed, multiline } = {}) {
     if (token.kind === 'severity' && /^(?:[IWEF]|\\u00..)$/.test(token.text)) headers++;
   }
   assert.equal(at, text.length);
-  assert.equal(headers, parseKlog(text, { collapsed, multiline }).filter(({ pid }) => pid !== null).length);
+  assert.equal(
+    headers,
+    parseKlog(text, { collapsed, multiline }).filter(({ kind, format }) => kind === 'record' && format !== 'json')
+      .length,
+  );
 }
 
 /** Whatever the text, a viewport's tokens are those that overlap it, with no gap. */

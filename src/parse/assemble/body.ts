@@ -19,11 +19,12 @@ export function scanBody({ first, header, lines, traceMarker, isCollapsed }: Rec
   const text = lines?.content().slice(header.bodyStart - first.start) ?? first.text.slice(header.bodyStart, first.end);
   const { marks } = sink;
   if (traceMarker === null) {
+    const hasPid = header.caller.pid !== null;
     // The chunk is faster to scan than a slice of it.
     const payload =
       lines === null && marks === null
-        ? scanPayload(first.text, header.bodyStart, first.end, isCollapsed, sink)
-        : scanPayload(text, 0, text.length, isCollapsed, sink);
+        ? scanPayload(first.text, header.bodyStart, first.end, isCollapsed, sink, hasPid)
+        : scanPayload(text, 0, text.length, isCollapsed, sink, hasPid);
     if (payload !== null) {
       const { message, fields, diagnostics } = payload;
       return { format: 'structured', message, fields, trace: null, diagnostics };

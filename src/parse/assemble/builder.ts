@@ -4,6 +4,7 @@ import { NO_FIELDS } from '../../model/fields.js';
 import type { Timestamp } from '../../model/timestamp.js';
 import type { Trace } from '../../model/trace.js';
 import { KEEP } from '../../syntax/fields/payload.js';
+import { parseSource } from '../../syntax/header/caller.js';
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import { scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';
 import { Backfill } from '../../time/backfill.js';
@@ -53,8 +54,11 @@ export class EntryBuilder implements DraftSink {
   private buildRecord(draft: RecordDraft, found: Diagnosed): KlogRecord | null {
     const { first, header } = draft;
     const { severity } = header;
-    const { pid, source } = header.caller;
     const { envelope, writer } = first;
+    const { pid } = header.caller;
+    // ktesting leaves the call site to `go test`, which prints it just before the header.
+    const testSource = pid === null ? parseSource(/\S*(?=: $)/.exec(envelope?.prefix ?? '')?.[0] ?? '') : null;
+    const source = testSource ?? header.caller.source;
     // A Trace may be what shows the year, and then has to be read before the record can be judged.
     const earlyBody = draft.traceMarker !== null && this.settings.year === null ? scanBody(draft, KEEP) : null;
     const traceStart = earlyBody?.trace?.head.start ?? null;

@@ -6,6 +6,7 @@ import { DISCARD, type Payload } from '../../syntax/fields/payload.js';
 import { scanPairsAfterBlock } from '../../syntax/fields/structured.js';
 import { bracketBalance } from '../../syntax/fields/unquoted.js';
 import { findForeignSign, OUTSIDE, STRONG, WEAK, type Strength } from '../../syntax/foreign.js';
+import { scanHeader } from '../../syntax/header/header.js';
 import { hasNestedTiming } from '../../syntax/trace/head.js';
 import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
 import { msBetweenStamps } from '../../time/stamp.js';
@@ -50,7 +51,7 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
     else writer.expects = hasNestedTiming(text, start + traceMarker.length, end) ? 'trace' : 'old-trace';
     return;
   }
-  const payload = scanPayload(text, start, end, isCollapsed, DISCARD);
+  const payload = scanPayload(text, start, end, isCollapsed, DISCARD, header.caller.pid !== null);
   if (payload !== null) expectRestOf(payload, first, start, writer);
   else expectMoreText(text.slice(start, end).trimEnd(), writer);
 }
@@ -96,6 +97,19 @@ export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }:
   return (findForeignSign(weakest === WEAK ? content.trimStart() : content)?.strength ?? 0) < weakest;
 }
 
+/**
+ * Whether the line is the writer's next record, behind one space that a paste has added. A log that a message quotes
+ * has another pid, or follows a message that announces it.
+ */
+export function isShiftedRecord(draft: RecordDraft, { text, start, end }: Line): boolean {
+  const isShifted = text[start] === ' ' && scanHeader(text, start + 1, end)?.caller.pid === draft.header.caller.pid;
+  return isShifted && !isQuoting(expectationOf(draft));
+}
+
+export function isQuoting(expects: Expectation): boolean {
+  return expects === 'quoted-text' || expects === 'ruled-text';
+}
+
 /** Such as the `...` with which people shorten a log. An open bracket, a rule of dashes and `[]` are some output. */
 function isMerePunctuation(content: string): boolean {
   return (
@@ -104,7 +118,7 @@ function isMerePunctuation(content: string): boolean {
 }
 
 export function isPrintf(expects: Expectation): boolean {
-  return expects === 'unlikely-text' || expects === 'quoted-text' || expects === 'ruled-text';
+  return expects === 'unlikely-text' || isQuoting(expects);
 }
 
 function isStampedLater({ first, lines }: RecordDraft, { stamp }: Line): boolean {

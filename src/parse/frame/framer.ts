@@ -8,7 +8,7 @@ import { createRecordDraft, type DraftSink, type RecordDraft } from '../shared/d
 import type { ContentSink, Line } from '../shared/line.js';
 import type { DraftQueue, Slot } from '../shared/queue.js';
 import type { Writer } from '../shared/writers.js';
-import { isPrintf, probablyContinues, provablyContinues } from './continuation.js';
+import { isPrintf, isQuoting, isShiftedRecord, probablyContinues, provablyContinues } from './continuation.js';
 import { FormCheck } from './form-check.js';
 import { OpenRecords } from './open-records.js';
 import { headerOf, readTextLine } from './read-line.js';
@@ -80,7 +80,7 @@ export class Framer implements ContentSink {
       this.extend(open, line);
       return true;
     }
-    if (isIndented(line) && !isBlank(line)) return this.addIfLikely(open, line);
+    if (isIndented(line) && !isBlank(line) && !isShiftedRecord(open.draft, line)) return this.addIfLikely(open, line);
     this.beforeGuess ??= line;
     return false;
   }
@@ -91,7 +91,7 @@ export class Framer implements ContentSink {
     const outer = beforeGuess?.writer.open?.draft.first;
     if (beforeGuess === null || outer === undefined) return line;
     if (outer.writer === line.writer) return outer.envelope?.formats.includes('color') === true ? line : beforeGuess;
-    if (outer.writer.expects === 'quoted-text' || outer.writer.expects === 'ruled-text') return beforeGuess;
+    if (isQuoting(outer.writer.expects)) return beforeGuess;
     this.closeIfPrintf(outer.writer);
     return line;
   }

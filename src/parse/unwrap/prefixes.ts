@@ -2,6 +2,7 @@ import { withoutColors } from '../../envelope/color.js';
 import { endsInValue } from '../../envelope/form.js';
 import { findKlog, readEnvelope } from '../../envelope/formats.js';
 import type { Wrapping } from '../../envelope/layer.js';
+import { ANY_RFC_3339 } from '../../envelope/time.js';
 import { detachString } from '../../support/strings.js';
 import { findForeignSign } from '../../syntax/foreign.js';
 import { findHeader, MAX_HEADER_LENGTH, withPlainSpaces } from '../../syntax/header/header.js';
@@ -11,8 +12,13 @@ import type { PrefixOutline, Writer, Writers } from '../shared/writers.js';
 const PREFIX: Wrapping['format'] = { name: 'prefix', trust: 'guess' };
 /** Enough for a prefix of every length that is allowed. */
 const MAX_OUTLINES = 512;
-/** A time of day, or the seconds since boot. */
-const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
+/** A time of day, perhaps behind its date, or the seconds since boot. */
+const CLOCK = /(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
+const DATE_AND_TIME = /* @__PURE__ */ new RegExp(ANY_RFC_3339);
+/** What `go test` puts before a test's message. It indents the message's later lines by four more spaces. */
+const TEST_CALL_SITE = /^( *)\S+\.go:\d+: $/;
+/** The side of a box that a viewer such as k9s draws around a log. */
+const BAR = /^[│┃║]/;
 const LETTER_OR_DIGIT = /[\p{L}\d]/u;
 
 /**
@@ -23,9 +29,10 @@ export function learnPrefix(content: string, outer: Writer): Wrapping | null {
   const fullLength = findPrefixLength(withPlainSpaces(content));
   if (fullLength <= 0) return null;
   const text = content.slice(0, fullLength);
-  if (!LETTER_OR_DIGIT.test(withoutColors(text))) {
-    outer.decoration = detachString(text);
-    return toWrapping(content, text);
+  const decoration = text.replace(TEST_CALL_SITE, '$1    ');
+  if (!LETTER_OR_DIGIT.test(withoutColors(decoration))) {
+    outer.decoration = detachString(decoration);
+    return toWrapping(content, decoration, fullLength);
   }
   // Indentation behind a name is a prefix of its own, since it may end while the name goes on.
   const name = text.slice(0, text.trimEnd().length + 1);
@@ -69,10 +76,20 @@ function writerName(shape: string): string {
   return `prefix ${shape}`;
 }
 
-function toWrapping(content: string, shape: string): Wrapping {
-  const start = Math.min(shape.length, content.length);
-  const facts = { prefix: withoutColors(content.slice(0, start)) };
-  return { format: PREFIX, layer: { content: { start, end: content.length }, writer: writerName(shape), facts } };
+function toWrapping(content: string, shape: string, length = shape.length): Wrapping {
+  const start = Math.min(length, content.length);
+  const prefix = withoutColors(content.slice(0, start));
+  const facts = { prefix, time: DATE_AND_TIME.exec(prefix)?.[0] };
+  const end = BAR.test(prefix) ? Math.max(start, withoutRightSide(content).length) : content.length;
+  return { format: PREFIX, layer: { content: { start, end }, writer: writerName(shape), facts } };
+}
+
+/** A box pads each line with spaces up to its right bar. */
+function withoutRightSide(content: string): string {
+  return content
+    .trimEnd()
+    .replace(/[│┃║]$/, '')
+    .trimEnd();
 }
 
 const MAX_PREFIX_LENGTH = 512;

@@ -82,7 +82,7 @@ export class Unwrapper implements LineSink, Holder {
       }
       if ((continues ?? 'no') === 'no') trimDecodedEnd(inner);
     }
-    if (continues === undefined) this.unwrap(inner, depth + 1);
+    if (continues === undefined) this.unwrap(inner, wrapping.layer.isInnermost ? MAX_LAYERS : depth + 1);
     else this.rejoin(inner, continues, depth + 1);
   }
 

@@ -1,19 +1,20 @@
 import { attempt } from '../../model/token.js';
 import { scanKlogr } from './klogr.js';
 import type { Payload, PayloadSink } from './payload.js';
-import { scanStructured } from './structured.js';
+import { scanStructured, scanUnquotedCall } from './structured.js';
 
-/** Reads what follows a header as a structured call of either form; `null` for a printf message. */
+/** Reads what follows a header as a structured call of any form; `null` for a printf message. Only ktesting's header has no pid. */
 export function scanPayload(
   text: string,
   start: number,
   end: number,
   isCollapsed: boolean,
   sink: PayloadSink,
+  hasPid = true,
 ): Payload | null {
   if (start >= end) return null;
   return (
     attempt(sink.marks, () => scanStructured(text, start, end, isCollapsed, sink)) ??
-    attempt(sink.marks, () => scanKlogr(text, start, end, sink))
+    attempt(sink.marks, () => (hasPid ? scanKlogr : scanUnquotedCall)(text, start, end, sink))
   );
 }

@@ -36,6 +36,15 @@ export function scanStructured(
   return readPairs(cursor, true, sink) ? payload : null;
 }
 
+/** Reads ktesting's `message key="text"`, whose message has no quotes; `null` unless pairs end the text. */
+export function scanUnquotedCall(text: string, start: number, end: number, sink: PayloadSink): Payload | null {
+  const at = findNextPair(text, start, end);
+  sink.marks?.push({ kind: 'message', start, end: at });
+  const payload = createPayload(text.slice(start, at));
+  const cursor = { text, at, end: trimmedEnd(text, at, end), isCollapsed: false, payload };
+  return at < end && readPairs(cursor, false, sink) ? payload : null;
+}
+
 /** Reads the pairs that follow a block's closing ` >`. */
 export function scanPairsAfterBlock(text: string, start: number, end: number): Payload | null {
   const cursor = { text, at: start, end: trimmedEnd(text, start, end), isCollapsed: false, payload: createPayload('') };

@@ -5,7 +5,8 @@ import { hasAt, SPACE } from '../characters.js';
 /** The part of a header between its clock and its bracket: `       1 options.go:220`. */
 export interface Caller {
   readonly text: string;
-  readonly pid: number;
+  /** `null` in ktesting's header, which ends after its clock. */
+  readonly pid: number | null;
   /** Positions in `text`. */
   readonly pidStart: number;
   readonly pidEnd: number;
@@ -25,6 +26,10 @@ export const MAX_CALLER_LENGTH = 370;
 const CALLER =
   // eslint-disable-next-line no-control-regex -- a colour code starts with ESC
   /^(?:( +)(\d+) | {9}(?! ))([^:\n]+(?::[^:\n]*){0,3}?):(\d+)(?=\](?:[ \x1b]|\r?(?:\n|$)))/;
+/** What klog itself writes for a call site that it does not know. */
+export const UNKNOWN_SOURCE: Source = /* @__PURE__ */ Object.freeze({ file: '???', line: 1 });
+/** No line with such a header counts as collapsed, since it has no pid to show that. */
+const NO_CALLER: Caller = { text: '', pid: null, pidStart: 0, pidEnd: 0, padding: 'kept', source: UNKNOWN_SOURCE };
 const SLOT_COUNT = 4096;
 
 /** A log has few callers, and comparing one with the text is faster than reading it again. */
@@ -35,7 +40,7 @@ export function scanCaller(text: string, start: number, end: number): Caller | n
   // Searches in a slice cannot run on through the rest of the input.
   const rest = text.slice(start, Math.min(end, start + MAX_CALLER_LENGTH + ']\r\n'.length));
   const length = rest.indexOf(']');
-  if (length < 0) return null;
+  if (length <= 0) return length === 0 && /^\](?:\s|$)/.test(rest) ? NO_CALLER : null;
   const bracket = start + length;
   const lineDigits =
     (text.charCodeAt(bracket - 3) * 10 + text.charCodeAt(bracket - 2)) * 10 + text.charCodeAt(bracket - 1);
@@ -61,4 +66,10 @@ function parseCaller(rest: string): Caller | null {
     padding: spaces.length > 1 ? 'kept' : pid.length < PID_COLUMNS ? 'lost' : 'none',
     source: Object.freeze({ file: detachString(file), line: Number(line) }),
   };
+}
+
+/** Reads `file.go:12`. */
+export function parseSource(text: string): Source | null {
+  const [, file, line] = /^(.+):(\d{1,10})$/.exec(text) ?? [];
+  return file === undefined ? null : { file, line: Number(line) };
 }

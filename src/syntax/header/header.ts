@@ -35,7 +35,7 @@ export class Header implements WallClock {
 }
 
 const CLOCK_LENGTH = '21:14:16.709255'.length;
-const MIN_HEADER_LENGTH = 'I0303 21:14:16.709255 1 a:1]'.length;
+const MIN_HEADER_LENGTH = 'I0303 21:14:16.709255]'.length;
 
 /** No header is longer, which bounds how far a reader must look ahead. */
 export const MAX_HEADER_LENGTH = 'I20240303 '.length + CLOCK_LENGTH + MAX_CALLER_LENGTH + ']\r\n'.length;
@@ -94,6 +94,9 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
       { kind: 'severity', start, end: start + 1 },
       { kind: 'date', start: start + 1, end: clockStart - 1 },
       { kind: 'time', start: clockStart, end: clockEnd },
+    );
+    if (caller.pid === null) return header;
+    marks.push(
       { kind: 'pid', start: clockEnd + caller.pidStart, end: fileStart - 1 },
       { kind: 'file', start: fileStart, end: fileEnd },
       { kind: 'line', start: fileEnd + 1, end: bracket },

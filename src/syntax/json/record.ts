@@ -5,6 +5,7 @@ import type { Mark, Marks } from '../../model/token.js';
 import { CLOSE_BRACE, COLON, COMMA, hasAt, OPEN_BRACE, QUOTE, skipSpaces, trimmedEnd } from '../characters.js';
 import { addField, createPayload, type Payload } from '../fields/payload.js';
 import { scanQuoted } from '../go-string.js';
+import { parseSource, UNKNOWN_SOURCE } from '../header/caller.js';
 import { scanJsonValue } from './value.js';
 
 /** A line of `--logging-format=json`. */
@@ -27,9 +28,6 @@ const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_
 /** The members that a collector adds to a record's own. */
 export const COLLECTOR_MEMBERS = [...COLLECTOR_MARKS, 'stream', 'kubernetes', 'docker', 'log'];
 const LOG_LEVEL = /debug|info|warn|error|fatal/i;
-const CALLER = /^(.+):(\d{1,10})$/;
-/** What klog itself writes for a call site that it does not know. */
-export const UNKNOWN_SOURCE: Source = /* @__PURE__ */ Object.freeze({ file: '???', line: 1 });
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
 interface OwnMembers {
@@ -125,10 +123,4 @@ function takeOwnMember(own: OwnMembers, key: string, value: Json): Mark['kind'] 
   if (caller === null) return null;
   own.caller = caller;
   return 'file';
-}
-
-/** Reads `file:line`. */
-export function parseSource(text: string): Source | null {
-  const [, file, line] = CALLER.exec(text) ?? [];
-  return file === undefined ? null : { file, line: Number(line) };
 }
