@@ -5,14 +5,14 @@ import { Splitter } from '../parse/split/splitter.js';
 import { nextHeaderCandidate, scanHeader } from '../syntax/header/header.js';
 import { endInInput } from './positions.js';
 
-const MIN_LOOK_BACK_LENGTH = 2 ** 9;
+const MIN_LOOK_BACK_LENGTH = 512;
 /** Bounds what a viewport costs where nothing settles it, as among lines that no record precedes. */
-const MAX_LOOK_BACK_LENGTH = 2 ** 17;
+const MAX_LOOK_BACK_LENGTH = 131_072;
 /** Only a line's start shows whether it is collapsed. One that is longer than this is judged by its headers. */
-const LONG_LINE_LENGTH = 2 ** 15;
+const LONG_LINE_LENGTH = 32_768;
 /** Only this much of a viewport is probed: the rest has that part to look back on. */
-const MAX_PROBED_LENGTH = 2 ** 14;
-const MAX_LINE_REST_LENGTH = 2 ** 10;
+const MAX_PROBED_LENGTH = 16_384;
+const MAX_LINE_REST_LENGTH = 1024;
 /** A prefix that may be the indentation of a header that another record quotes. */
 const INDENTATION = /^\s|\s\s$| \t/;
 

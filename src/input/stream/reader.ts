@@ -99,7 +99,7 @@ function openIterable<Item>(input: Iterable<Item> | AsyncIterable<Item>): Reader
 declare function setTimeout(callback: () => void, delayMs: number): unknown;
 declare function clearTimeout(timer: unknown): void;
 
-export const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 0x7fffffff;
 
 /** Returns the function that stops the timer. */
 export function startTimer(delayMs: number, callback: () => void): () => void {

@@ -16,7 +16,7 @@ export interface Item {
 /** Bare lines are split this many at a time, which lets them take the fast lane. */
 const BATCH_SIZE = 512;
 /** Keeps a batch well below the longest string. */
-const MAX_BATCHED_LENGTH = 2 ** 16;
+const MAX_BATCHED_LENGTH = 65_536;
 
 /** Turns items into lines. One may still hold several, have lost its newlines or be too long, so each is split. */
 export class ItemSplitter implements LineSink {
