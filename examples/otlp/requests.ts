@@ -1,5 +1,6 @@
 import { printLines } from '../lib/terminal.js';
 import type { KeyValue } from './attributes.js';
+import { withRetries } from './retry.js';
 
 /** What each signal's request calls its three levels. */
 const SIGNALS = {
@@ -47,9 +48,11 @@ async function post(endpoint: string, signal: Signal, body: string): Promise<voi
   const url = `${endpoint.replace(/\/$/, '')}/v1/${signal}`;
   const headers = { 'content-type': 'application/json' };
   // Following a redirect would turn the request into a GET, without its body.
-  const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual' }).catch((error: Error) => {
-    throw new Error(`Could not send to ${url}: ${(error.cause as Error | undefined)?.message || error.message}`);
-  });
+  const send = (): Promise<Response> =>
+    fetch(url, { method: 'POST', headers, body, redirect: 'manual' }).catch((error: Error) => {
+      throw new Error(`Could not send to ${url}: ${(error.cause as Error | undefined)?.message || error.message}`);
+    });
+  const response = await withRetries(send);
   const answer = (await response.text()).trim();
   const isOtlp = /^$|^\{[^]*\}$/.test(answer) && !response.headers.get('content-type')?.includes('html');
   if (response.ok && isOtlp && !/"rejected\w+": *"?[1-9]/.test(answer)) return;
