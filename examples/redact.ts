@@ -1,13 +1,13 @@
 import type { KlogEntry } from 'klog-parser';
 import { readInputs } from './lib/input.js';
-import { main, printable, warn, write } from './lib/terminal.js';
+import { main, note, printable, warn, write } from './lib/terminal.js';
 import { createRedactor } from './redact/redactor.js';
 
-const USAGE = `Masks the IP addresses and the chosen fields of a log that is to be shared. The rest stays as it was written.
+const USAGE = `Masks the IP addresses, the plain secrets and the chosen fields of a log. Read the result before you share it.
   tsx examples/redact.ts [--field NAME]... PATH... > shared.log`;
 
 main(USAGE, { field: { type: 'string', multiple: true } }, async (paths, values) => {
-  const { redact, unmatchedNames } = createRedactor(values.field ?? []);
+  const { redact, counts, unmatchedNames } = createRedactor(values.field ?? []);
   // On a terminal, a log's control characters would be commands.
   const shown = (text: string): string => (process.stdout.isTTY ? text.replace(/[^\n]+/g, printable) : text);
 
@@ -28,6 +28,8 @@ main(USAGE, { field: { type: 'string', multiple: true } }, async (paths, values)
     isMidLine = !text.endsWith('\n');
     previous = entry;
   }
+  const masked = [...counts].map(([label, count]) => `${label} (${count})`).join(', ');
+  note(`Masked: ${masked || 'nothing'}. Read the result before you share it.`);
   for (const name of unmatchedNames()) {
     const isList = name.includes(',');
     warn(`--field ${name} matched nothing.${isList ? ' Give each name its own --field.' : ''}`);

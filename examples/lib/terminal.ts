@@ -27,9 +27,14 @@ function clearStatus(): void {
   showsStatus = false;
 }
 
-export function warn(problem: string): void {
+/** Writes a line to standard error. */
+export function note(text: string): void {
   clearStatus();
-  console.error(printable(`Warning: ${problem}`));
+  console.error(printable(text));
+}
+
+export function warn(problem: string): void {
+  note(`Warning: ${problem}`);
   hasWarned = true;
 }
 

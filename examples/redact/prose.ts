@@ -1,6 +1,7 @@
 // Finds a field's value in text of no known grammar. In doubt a value runs on, since it is safe to mask too much.
 import { parseGoValue } from 'klog-parser/go';
 import { slice, type Excerpt } from './excerpt.js';
+import type { Names } from './fields.js';
 
 export interface Value extends Excerpt {
   readonly name: string;
@@ -10,12 +11,23 @@ export interface Value extends Excerpt {
 
 /** A word starts here, perhaps after an escape such as `\n` or `%3F`. */
 const KEY_START = /(?:(?<!\w|\w-)|(?<=\\[nrt]|\\u00\w\w|%(?:25)?[\da-f]{2}))/.source;
-const SEPARATOR = String.raw`(?<quote>\\{0,15}["']|%22)?(?<separator> *:| +=>? *|=>?|%(?:25)?3[ad]|(?<=--\k<name>) (?!-))`;
+/** From the name to the second key of a pair such as `{Name:TOKEN,Value:a}`, in Go, JSON or YAML. */
+const PAIR = String.raw`(?<pair>\\{0,15}["']?(?:[,\s]|\\{1,16}[nt]){1,80}\\{0,15}["']?(?<valueKey>value))?`;
+const SEPARATORS = [
+  / *:| +=>? *|=>?|%(?:25)?3[ad]/.source,
+  // `--token a`, and the same in a list of strings.
+  String.raw`(?<=--\k<name>) (?!-)|(?<=--\k<name>\\{0,15}["']),? ?(?=\\{0,15}["'][^-])`,
+  // An environment variable as `%v` prints it: `{TOKEN a nil}`.
+  String.raw`(?<=\{\k<name>) (?=\S+ <?nil>?\})`,
+];
+const SEPARATOR = String.raw`${PAIR}(?<quote>\\{0,15}["']|%22)?(?<separator>${SEPARATORS.join('|')})`;
 /** At any level of escaping. If it never closes, it takes the rest. */
 const STRING = /(\\{0,15})(["'`])([^]*?(?<!\\)(?:\1\1\\\\)*(?=\1\2(?!\w))|[^]*)(?:\1\2)?/y;
 /** Any other quote within a value is text, or closes the string that holds the value. */
 const BEFORE_STRING = /(?<=[\s[({:,])|(?<==)(?=\\*["']\w)/y;
 const CLOSING = /(?:,? ?[)\]}]|\\{0,15}["'])(?![^\s)\]}"'\\,;:.])/y;
+/** How much of a value shows whether it is a secret. */
+const JUDGED_LENGTH = 200;
 const CLOSERS: Record<string, string> = { '{': '}', '[': ']', '(': ')' };
 
 /** What shows that the next field has begun, in each syntax. */
@@ -32,28 +44,32 @@ const NEXT_FIELD = {
   protobufMap: /(?:,|(?<="), )[^\s,]+: /y,
 };
 
-/** The values after `name=`, `name:`, `name: `, `"name":` and `--name `. */
-export function* valuesInProse(prose: Excerpt, namePattern: string): Iterable<Value> {
+/** The values after `name=`, `name:`, `name: `, `"name":`, `--name ` and `Name:name,Value:`. */
+export function* valuesInProse(prose: Excerpt, names: Names): Iterable<Value> {
   const { text } = prose;
-  const search = new RegExp(`${KEY_START}(?<name>${namePattern})${SEPARATOR}|[{}[\\]()"']`, 'gi');
+  const search = new RegExp(`${KEY_START}(?<name>${names.pattern})${SEPARATOR}|[{}[\\]()"']`, 'gi');
   // Of the brackets and quotes that are open.
   const closers: string[] = [];
   for (let match; (match = search.exec(text));) {
-    const { name, quote = '', separator = '' } = match.groups ?? {};
+    const { name, pair = '', valueKey, quote = '', separator = '' } = match.groups ?? {};
     if (name === undefined) {
       const opensQuote = /^\W?["']$/.test(text.charAt(match.index - 1) + match[0]);
       if (match[0] === closers.at(-1)) closers.pop();
       else if (match[0] in CLOSERS || opensQuote) closers.push(CLOSERS[match[0]] ?? match[0]);
       continue;
     }
-    if (quote.slice(-1) === closers.at(-1)) closers.pop();
+    if (/["']/.exec(pair + quote)?.[0] === closers.at(-1)) closers.pop();
     const start = search.lastIndex;
     const closer = closers.at(-1);
     const isMember = separator.endsWith(':') && (closer === '}' || closer === ']');
     const outsideStruct = separator.endsWith(':') ? lineEnd(text, start) : NEXT_FIELD.assignment;
-    const next = isMember ? nextMember(name, quote, text.charAt(start)) : outsideStruct;
-    search.lastIndex = findValueEnd(text, start, { next, closer, isMember });
-    const quoteStart = match.index + name.length;
+    const next = isMember ? nextMember(valueKey ?? name, quote, text.charAt(start)) : outsideStruct;
+    const context = { next, closer, isMember };
+    // A value that stays is searched for other names, so reading all of each would be quadratic.
+    const frontEnd = findValueEnd(text.slice(0, start + JUDGED_LENGTH), start, context);
+    if (!names.masks(name, toValue(name, slice(prose, start, frontEnd)).text)) continue;
+    search.lastIndex = findValueEnd(text, start, context);
+    const quoteStart = match.index + name.length + pair.length;
     const mark = quote ? slice(prose, quoteStart, quoteStart + quote.length) : undefined;
     yield toValue(name, slice(prose, start, search.lastIndex), mark);
   }

@@ -95,7 +95,7 @@ test('a directory stands for its files, and an error names the file', () => {
   const cut = saved('logs/1.log.gz', gzipSync(`${HEADER}m\n`).subarray(0, -9));
   expect(example('redact', [logs])).toMatchObject({
     status: 1,
-    stderr: `Warning: ${cut}: The file could not be read to its end: unexpected end of file\n`,
+    stderr: `Warning: ${cut}: The file could not be read to its end: unexpected end of file\nMasked: nothing. Read the result before you share it.\n`,
   });
 });
 

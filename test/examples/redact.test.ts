@@ -157,6 +157,78 @@ describe('chosen fields', () => {
   });
 });
 
+describe('with no chosen field', () => {
+  const SECRET = 's3cr3t';
+  const quote = JSON.stringify;
+  const PEM = `-----BEGIN RSA PRIVATE KEY-----\nMIIE${SECRET}AAAA\n${SECRET}==\n-----END RSA PRIVATE KEY-----`;
+  const PRINTED = [
+    `password=${SECRET} apiKey="${SECRET}" DB_PASS=${SECRET} AWS_SECRET_ACCESS_KEY=${SECRET} client_secret=a-${SECRET}`,
+    `FLAG: --token="${SECRET}" --certificate-key ${SECRET}`,
+    `secret=${SECRET} WEBHOOK_SECRET=a-${SECRET}`,
+    `args ["--password","${SECRET}","--v"] []string{"--token", "${SECRET}"} [--token ${SECRET}]`,
+    `Authorization: Token ${SECRET}`,
+    `curl -H "X-Api-Key: ${SECRET}" -H 'Cookie: a=1; id=${SECRET}'`,
+    `map[Authorization:[Basic ${SECRET}] Accept:[a]] http.Header{"X-Auth-Token":[]string{"${SECRET}"}}`,
+    `sent Bearer ${SECRET}`,
+    `dial postgres://ann:${SECRET}@x@db/a, redis://:${SECRET}@db or ann:${SECRET}@tcp(db)/a`,
+    `Get "https://a/?access_token=${SECRET}&X-Amz-Signature=${SECRET}&sig=${SECRET}"`,
+    `&Container{Env:[]EnvVar{EnvVar{Name:TOKEN,Value:a ${SECRET},ValueFrom:nil,},},}`,
+    `[{Name:DB_PASSWORD Value:${SECRET} ValueFrom:nil}] [{TOKEN ${SECRET} nil}] map[name:TOKEN value:${SECRET}]`,
+    `v1.EnvVar{Name:"TOKEN", Value:"a, ${SECRET}", ValueFrom:(*v1.EnvVarSource)(nil)}`,
+    quote({ env: [{ name: 'API_KEY', value: `a "${SECRET}` }], args: ['--token', SECRET] }),
+    quote({ env: [{ name: 'API_KEY', value: SECRET }] }, null, 2),
+    `env:\n- name: TOKEN\n  value: ${SECRET}\n- name: MODE`,
+    `users:\n- user:\n    client-key-data: ${SECRET}\n    token: ${SECRET}`,
+    quote({ auths: { a: { auth: `${SECRET}AA==` } } }),
+    `&Volume{Secret:&Source{Name:a,Password:${SECRET},},}`,
+    `failed to get token: bad password=${SECRET}`,
+    `got eyJhbGciOiJSUzI1NiJ9.eyJ${SECRET}.${SECRET}, ghp_${SECRET.repeat(6)} and abcdef.${SECRET}0123456789`,
+    `read:\n${PEM}`,
+    `privateKey=${PEM.slice(0, 60)}`,
+    `tls.key ${btoa(PEM).slice(0, 48)}${SECRET}`,
+  ];
+  const [header] = parseKlog(HEADER);
+  const WRITERS = {
+    'a message': (text) => lines(`${HEADER}saw ${text}`),
+    'a quotation': (text) => lines(`${HEADER}saw ${quote(text)}`),
+    'a field': (text) => formatKlog({ ...header, message: 'm', fields: { err: text, o: [quote(text)] } }),
+    'the JSON format': (text) => lines(quote({ ts: 1712916000000, msg: text, v: 0 })),
+    "another program's lines": (text) => lines('panic: no', text),
+  };
+
+  describe.each(Object.entries(WRITERS))('a secret in %s is masked', (_, write) => {
+    test.each(PRINTED)('%j', (text) => {
+      for (const wrapper of [(line) => line, (line) => cri(line), (line) => docker(line)]) {
+        expect(redacted(wrap(write(text), wrapper))).not.toMatch(/s3cr3t|<left out>/);
+      }
+    });
+  });
+
+  test.each([
+    ['"m" name="API_KEY" value="a" n=1', '"m" name="API_KEY" value="masked-1" n=1'],
+    [
+      '{Name:TOKEN,Value:a,ValueFrom:nil,},{Name:MODE,Value:b,}',
+      '{Name:TOKEN,Value:masked-1,ValueFrom:nil,},{Name:MODE,Value:b,}',
+    ],
+    [
+      '"m" env=[{"name":"TOKEN","value":"a"},{"name":"N","value":"b"}]',
+      '"m" env=[{"name":"TOKEN","value":"masked-1"},{"name":"N","value":"b"}]',
+    ],
+    ['clone https://x-access-token:a@git/b failed', 'clone https://x-access-token:masked-1@git/b failed'],
+  ])('only the secret of %j is masked', (body, expected) => expect(redactedBody(body)).toBe(expected));
+
+  test.each([
+    '"Mounted" pod="shop/token-reaper-0" secret="shop/db" secretName="db" imagePullSecret="my-registry"',
+    '"m" secret={"name":"db","namespace":"shop"} automountServiceAccountToken=true token=null',
+    'FLAG: --token-auth-file="/etc/t.csv" --use-service-account-credentials="true" --token=""',
+    '"m" err="failed to fetch token: open /var/run/token: no such file or directory"',
+    '"m" err="[invalid bearer token, secret \\"db\\" not found]"',
+    '&Volume{Secret:&SecretVolumeSource{SecretName:db,},ServiceAccountToken:nil,Key:password,}',
+    'v1.Pod{Secret:(*v1.SecretVolumeSource)(nil), AutomountServiceAccountToken:(*bool)(nil)}',
+    'EnvVar{Name:TOKEN,Value:,ValueFrom:nil,} https://db:443/a@b Basic authentication',
+  ])('%j stays', (body) => expect(redactedBody(body)).toBe(body));
+});
+
 describe('a planted secret is nowhere in the output', () => {
   const SECRET = 's3cr3t';
   const quote = JSON.stringify;
@@ -388,13 +460,25 @@ describe('a masked log parses to the same entries, apart from the masks', () => 
 });
 
 describe('the script', () => {
+  const summary = (masked) => `Masked: ${masked}. Read the result before you share it.\n`;
+
+  test('masks secrets with no flag, and names them without their values', async () => {
+    const log = (a, b) => lines(`${HEADER}"Login" password="${a}" url="https://ann:${b}@db/"`);
+    expect(await runExample('redact', [], log('s3cr3t', 'hunter2'))).toEqual({
+      stdout: log('masked-2', 'masked-1'),
+      stderr: summary('password in a URL (1), password (1)'),
+      status: 0,
+    });
+  });
+
   test('keeps its masks from one input to the next, and their lines apart', async () => {
     const { stdout, stderr, status } = await runExample(
       'redact',
       ['--field', 'verb', '-', `${CAPTURES}/kube-apiserver-1.34-v2.log`],
       `${HEADER}127.0.0.1`,
     );
-    expect([stderr, status]).toEqual(['', 0]);
+    expect(stderr).toMatch(/^Masked: IP address \(\d+\), .*verb \(\d+\).*\n$/);
+    expect(status).toBe(0);
     expect(stdout.startsWith(`${HEADER}240.0.0.1\n`)).toBe(true);
     expect(stdout).toMatch(/client:240\.0\.0\.1,.*,verb:masked-\d+ \(25-Dec/);
     expect(parseKlog(stdout).filter(({ trace }) => trace)).toHaveLength(29);
@@ -415,7 +499,7 @@ describe('the script', () => {
     );
     expect(await runExample('redact', ['--field', 'user'], document)).toEqual({
       stdout: `${HEADER}"m" user="masked-1" ip="240.0.0.1"\n`,
-      stderr: '',
+      stderr: summary('user (1), IP address (1)'),
       status: 0,
     });
   });
@@ -423,7 +507,7 @@ describe('the script', () => {
   test('leaves out an entry that it cannot mask, and says so', async () => {
     expect(await runExample('redact', [], lines(`${HEADER}"10\\u002e1.2.3"`, `${HEADER}fine`))).toMatchObject({
       stdout: `${HEADER}fine\n`,
-      stderr: 'Warning: -:1 is left out, because it could not be masked in place.\n',
+      stderr: `Warning: -:1 is left out, because it could not be masked in place.\n${summary('nothing')}`,
       status: 1,
     });
   });
@@ -433,7 +517,10 @@ describe('the script', () => {
     ['token,user', 1, 'Warning: --field token,user matched nothing. Give each name its own --field.\n'],
   ])('warns that --field %s matched nothing', async (name, status, stderr) => {
     const log = `${HEADER}"m" token="a" user="b"\n`;
-    expect(await runExample('redact', ['--field', 'USER', '--field', name], log)).toMatchObject({ status, stderr });
+    expect(await runExample('redact', ['--field', 'USER', '--field', name], log)).toMatchObject({
+      status,
+      stderr: summary('token (1), user (1)') + stderr,
+    });
   });
 
   test('refuses a log whose encoding hides its addresses', async () => {
