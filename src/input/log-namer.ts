@@ -1,4 +1,4 @@
-import type { KlogEntry } from '../model/entry.js';
+import { isRecord, type KlogEntry } from '../model/entry.js';
 import type { Envelope } from '../model/envelope.js';
 import { describe } from '../support/arguments.js';
 import { detachString } from '../support/strings.js';
@@ -15,12 +15,15 @@ const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [
 /**
  * One input may hold many logs: an export's pods, a journal's units, the sections of a dump. Call the result with each
  * of the input's entries, in order, for the name of its log. It starts with `inputName`, and is only that for a bare
- * log.
+ * log. The result remembers the section that it is in, so make a new one for each pass, and never use one as a
+ * reducer's key: name the entries first.
  *
  * @example
  * ```ts
  * const entries = parseKlog('[pod/api-0/server] I0412 10:00:00.000100       1 a.go:1] up\n');
- * console.log(entries.map(createLogNamer('all.log'))); // [ 'all.log: api-0/server' ]
+ * const nameOf = createLogNamer('all.log');
+ * const named = entries.map((entry) => ({ log: nameOf(entry), entry }));
+ * console.log(named[0]?.log); // all.log: api-0/server
  * ```
  */
 export function createLogNamer(inputName: string): (entry: KlogEntry) => string {
@@ -29,8 +32,9 @@ export function createLogNamer(inputName: string): (entry: KlogEntry) => string 
   }
   let section = '';
   let last = { section, envelope: null as Envelope | null, name: inputName };
-  return ({ kind, message, envelope }) => {
-    if (kind === 'text') section = sectionOpenedBy(message) ?? section;
+  return (entry) => {
+    const { envelope } = entry;
+    if (!isRecord(entry)) section = sectionOpenedBy(entry.message) ?? section;
     // Entries come in runs, and making a name costs as much as parsing a line.
     if (section !== last.section || !isSameWriter(envelope, last.envelope)) {
       const part = envelope === null ? section : `${section} ${writerOf(envelope)}`.trim();
