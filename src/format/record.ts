@@ -1,4 +1,4 @@
-import { severityRank, type KlogRecord, type Severity, type Source } from '../model/entry.js';
+import { rejectNamedEntry, severityRank, type KlogRecord, type Severity, type Source } from '../model/entry.js';
 import type { Fields } from '../model/fields.js';
 import { isInRange, type WallClock } from '../model/timestamp.js';
 import type { Trace } from '../model/trace.js';
@@ -84,6 +84,7 @@ function isWhole(value: number): boolean {
 
 function checkShape(record: Partial<RecordInit> | null | undefined): void {
   if (record?.timestamp && record.source && typeof record.message === 'string') return;
+  rejectNamedEntry(record ?? {});
   throw new TypeError(
     'formatKlog needs a record with a severity, timestamp, source and message. For a text entry, write its `raw`.',
   );

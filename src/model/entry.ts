@@ -88,14 +88,22 @@ const SEVERITIES: readonly Severity[] = ['info', 'warning', 'error', 'fatal'];
 export function isRecord(entry: KlogEntry): entry is KlogRecord {
   if (entry.kind === 'record') return true;
   // An item of `readLogs` would pass for text, and the empty result would look healthy.
-  if ((entry as Partial<NamedEntry>).entry === undefined) return false;
+  rejectNamedEntry(entry);
+  return false;
+}
+
+/** Throws for `{ log, entry }`, which callers pass by mistake where its `entry` is meant. */
+export function rejectNamedEntry(value: object): void {
+  if ((value as Partial<NamedEntry>).entry === undefined) return;
   throw new TypeError('Expected an entry, but got { log, entry }. Use select(({ entry }) => entry, reducer).');
 }
 
 /** True for a record of this severity or worse. */
 export function isAtLeast(entry: KlogEntry | RecordHeader, severity: Severity): boolean {
   const least = severityRank(severity);
-  return entry.severity !== null && severityRank(entry.severity) >= least;
+  if (entry.severity) return severityRank(entry.severity) >= least;
+  rejectNamedEntry(entry);
+  return false;
 }
 
 /** 0 for `'info'`, up to 3 for `'fatal'`. */

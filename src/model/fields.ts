@@ -1,4 +1,4 @@
-import type { KlogEntry } from './entry.js';
+import { rejectNamedEntry, type KlogEntry } from './entry.js';
 
 /** A value that survives `JSON.stringify`. */
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
@@ -16,6 +16,7 @@ export const NO_FIELDS: Readonly<Record<string, never>> = /* @__PURE__ */ Object
 
 /** A field as text: a string as it is, other values as JSON, `null` if absent or inherited. */
 export function fieldText(entry: KlogEntry, key: string): string | null {
+  if (!(entry as Partial<KlogEntry>).fields) rejectNamedEntry(entry);
   const value = Object.hasOwn(entry.fields, key) ? entry.fields[key] : undefined;
   if (value === undefined) return null;
   return typeof value === 'string' ? value : JSON.stringify(value);

@@ -1,4 +1,4 @@
-import type { KlogEntry } from '../../model/entry.js';
+import { rejectNamedEntry, type KlogEntry } from '../../model/entry.js';
 import { MS_PER_DAY, type Timestamp } from '../../model/timestamp.js';
 import { elapsedMs, microsFromJanuary, microsFromJuly } from '../../time/undated.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
@@ -43,8 +43,12 @@ interface Timed {
 export function rangeOfTimes(): Reducer<Timed, TimeRange | null> {
   return toReducer<RangeState, Timed, TimeRange | null>({
     init: () => ({ dated: null, fromJanuary: null, fromJuly: null }),
-    step(state, { timestamp }, isOwned) {
-      if (timestamp === null) return state;
+    step(state, timed, isOwned) {
+      const { timestamp } = timed;
+      if (!timestamp) {
+        rejectNamedEntry(timed);
+        return state;
+      }
       const next = isOwned ? state : { ...state };
       if (timestamp.epochMicros !== null) {
         next.dated = include(state.dated, timestamp, timestamp.epochMicros, isOwned);
