@@ -11,7 +11,9 @@ export type Form = 'log' | 'json-lines' | 'document' | 'csv';
 
 /** A shell's prompt, a title or a tool's warnings may stand before an export. */
 const MAX_LEADING_NOTES = 10;
-/** A document shows its first row early, so the rest of a long line is not searched. */
+/** A query may return this many pages, one to a line, before the first that holds klog. */
+const MAX_LEADING_JSON_LINES = 1000;
+/** A document shows its shape early, so the rest of a long line is searched only for klog. */
 const SEARCHED_LENGTH = 2 ** 16;
 
 /** Brackets before a string or the end of the line, which leaves out `[INFO]` and `[pod/a/b]`. */
@@ -20,8 +22,8 @@ export const JSON_START = /^\s*[[{][[\]{}\s]*(?:"|$)/;
 const KUBERNETES_OBJECT = /^\{?\s*"(?:kind": ?"[A-Z]\w*"|apiVersion":)/;
 const FIRST_ARRAY = /^\[|[^\\]":\s*\[/;
 const STRING_MEMBER = /"([^"\\]{1,99})":\s*(?:"|\{\s*"stringValue")/g;
-/** A string that starts with a header, or Loki's pair of a time and a line. */
-const LOG_TEXT = /"[IWEF]\d{4} \d\d:\d\d:|\[\s*"\d{19}",\s*"/;
+/** A string that starts with a header or with a record in klog's JSON format, or Loki's pair of a time and a line. */
+const LOG_TEXT = /"[IWEF]\d{4} \d\d:\d\d:|"\{\\"ts\\":\d|\[\s*"\d{19}",\s*"/;
 /** Such as gcloud's `textPayload`. A plain word before a colon is more likely a prefix. */
 const YAML_KEY = /^([a-z]{1,20}[A-Z]\w{0,20}): $/;
 const CSV_TEXT_NAME = /^"?[\w@][\w@ ./()[\]-]{0,99}"?$/;
@@ -38,8 +40,19 @@ export class FormDetector {
   see(line: string): void {
     const head = line.slice(0, SEARCHED_LENGTH).trim();
     if (head === '') return;
+    if (this.form === 'json-lines') {
+      const hasKlog = LOG_TEXT.test(line);
+      if (hasKlog && JSON_START.test(head) && FIRST_ARRAY.test(head) && holdsRows(line.trim(), head)) {
+        this.form = 'document';
+      }
+      this.isDecided = hasKlog || findKlog(head) !== null || ++this.noteCount > MAX_LEADING_JSON_LINES;
+      return;
+    }
     const form = KUBERNETES_OBJECT.test(head) ? 'log' : this.form === 'log' ? formOfLine(line.trim(), head) : this.form;
-    this.isDecided = form === null ? ++this.noteCount > MAX_LEADING_NOTES : head !== '{';
+    this.isDecided =
+      form === null
+        ? ++this.noteCount > MAX_LEADING_NOTES
+        : head !== '{' && (form !== 'json-lines' || LOG_TEXT.test(line));
     this.form = form ?? 'log';
   }
 }
@@ -78,13 +91,16 @@ export function findCsvDelimiter(line: string): string | null {
 function holdsRows(line: string, head: string): boolean {
   if (head.startsWith(JSON_RECORD_OPENING)) return false;
   const arraysStart = head.search(FIRST_ARRAY);
-  const arrays = arraysStart < 0 ? '' : head.slice(arraysStart);
+  const arrays = arraysStart < 0 ? '' : line.slice(arraysStart);
   const row = readEnvelope(line)?.layer;
   // A reply may have a `message` of its own beside its rows.
-  if (row) return LOG_TEXT.test(arrays) && findHeader(wrappedText(line, row).slice(0, SEARCHED_LENGTH)) < 0;
+  if (row) {
+    const text = wrappedText(line, row).slice(0, SEARCHED_LENGTH);
+    return LOG_TEXT.test(arrays) && findHeader(text) < 0 && !text.includes(JSON_RECORD_OPENING);
+  }
   // Without arrays, it is a row whose text has a name that the table lacks.
-  if (LOG_TEXT.test(line.endsWith('}') ? head : arrays)) return true;
-  return namesText(arrays) && !namesText(head.slice(0, arraysStart + 2));
+  if (LOG_TEXT.test(line.endsWith('}') ? line : arrays)) return true;
+  return namesText(arrays.slice(0, SEARCHED_LENGTH)) && !namesText(head.slice(0, arraysStart + 2));
 }
 
 function namesText(json: string): boolean {

@@ -97,3 +97,9 @@ export function msBetweenStamps(from: string, to: string): number {
   const [earlier, later] = from === to ? [] : [from, to].map(instantOfStamp);
   return earlier && later ? msBetween(earlier, later) : 0;
 }
+
+/** Whether a collector's time is before another. Most pairs are spelt alike and in order, which needs no parsing. */
+export function isEarlier(stamp: string | null, than: string | null): boolean {
+  if (stamp === null || than === null || (stamp.length === than.length && stamp >= than)) return false;
+  return msBetweenStamps(than, stamp) < 0;
+}

@@ -1,5 +1,6 @@
 import { MAX_LAYERS, readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Layer } from '../../envelope/layer.js';
+import { MAX_THREAD_SKEW_MS } from '../../parse/assemble/checks.js';
 import type { Item } from '../../parse/split/item-splitter.js';
 import { groupsOf } from '../../support/groups.js';
 import { firstLine } from '../../support/strings.js';
@@ -23,11 +24,15 @@ interface Timed<Line extends Item = Item> {
   readonly clock: Instant | null;
   /** Whether it is surely a later line of a record: a Trace line, or the end of a block. */
   readonly isLaterLine: boolean;
+  /** Whether it ends as a line does that more of its record follows, such as in a colon. */
+  readonly announcesMore: boolean;
+  /** Whether its text holds a collector's row, as behind the time and tag that Fluentd writes. */
+  readonly isRow: boolean;
   /** Its index once sorted by time. */
   place: number;
 }
 
-/** In a text, one fall may be two threads of a log that runs forwards. */
+/** Fewer falls than this need other signs to reverse an export. */
 const MIN_FALLS = 2;
 const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0, hasYear: true };
 const BLOCK_END = /^ >(?: |$)/;
@@ -37,16 +42,19 @@ export function isNewestFirst(text: string, minFalls: number): boolean {
   return runsBackwards(toTimedLines(text), false, minFalls);
 }
 
-/** Lines of text are only ever reversed. */
+/** Lines of text are only reversed, unless each line of klog is a collector's row. */
 export function linesOldestFirst(text: string): string {
-  const lines = toTimedLines(text);
-  if (!runsBackwards(lines, false)) return text;
-  return reverse(lines)
-    .map(({ line }) => (line.text.endsWith('\n') ? line.text : `${line.text}\n`))
-    .join('');
+  const given = toTimedLines(text);
+  const klog = given.filter(isKlog);
+  const areRows = klog.length > 0 && klog.every(({ isRow, time, section }) => isRow && time !== null && section === 0);
+  const isReversed = runsBackwards(given, areRows);
+  const forwards = isReversed ? reverse(given) : given;
+  const lines = areRows ? sortByTime(forwards, isReversed) : forwards;
+  if (lines.every((line, index) => line === given[index])) return text;
+  return lines.map(({ line }) => (line.text.endsWith('\n') ? line.text : `${line.text}\n`)).join('');
 }
 
-/** Rows are sorted too, except Docker's, which are in the order of its file whatever their times say. */
+/** Rows are sorted, except Docker's, which are in the order of its file whatever their times say. */
 export function rowsOldestFirst(rows: readonly Row[]): Row[] {
   const given = toTimed(rows);
   const areStoreRows = rows.some(({ wrapping }) => wrapping !== null);
@@ -80,10 +88,12 @@ function unwrap<Line extends Item>(line: Line, section: number): Timed<Line> {
   let text = firstLine(line.text).replace(/^\ufeff|\r$/g, '');
   let stamp = stampOf(line.wrapping?.layer);
   let writer = line.wrapping?.layer.writer ?? '';
+  let isRow = false;
   for (let depth = 0; depth < MAX_LAYERS && scanHeader(text, 0, text.length) === null; depth++) {
     const inner = readEnvelope(text);
     if (inner === null) break;
     const { format, layer } = inner;
+    isRow ||= format.name === 'row';
     stamp = layer.facts.stream ? (stampOf(layer) ?? stamp) : (stamp ?? stampOf(layer));
     // A message's own line may look like a time or like JSON.
     if (line.wrapping === null || format.trust === 'sure' || layer.facts.stream) writer += `\n${layer.writer}`;
@@ -97,6 +107,8 @@ function unwrap<Line extends Item>(line: Line, section: number): Timed<Line> {
     time: stamp ? instantOfStamp(stamp) : null,
     clock: isLaterLine ? null : clockOf(text),
     isLaterLine,
+    announcesMore: /[:<[{]$/.test(text.slice(-1)),
+    isRow,
     place: 0,
   };
 }
@@ -112,22 +124,40 @@ function isKlog({ clock, isLaterLine }: Timed): boolean {
 }
 
 /**
- * Whether the times fall more often than they rise. If they never change, all lines are one tie. Each writer is
- * compared with itself, since a plain log may hold several one after another.
+ * Whether the times fall more often than they rise. Each line is compared with its own writer's last, since a plain
+ * log may hold several writers one after another. Where the collector's times are equal or missing, the headers vote.
  */
 function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls = 1): boolean {
   const voters = areStoreRows ? lines : lines.filter(isKlog);
   const writers = groupsOf(voters, ({ section, writer }) => `${section} ${writer}`);
   const byTime = trendOf(writers, ({ time }) => time);
-  if (byTime.hasChanged) return byTime.isNewestFirst(minFalls);
-  const inTies = trendInTies(writers);
-  if (inTies.hasChanged) return inTies.isNewestFirst(Math.max(minFalls, areStoreRows ? 1 : MIN_FALLS));
-  // In a crash loop, each process may write one line.
-  const acrossWriters = trendOf(
-    groupsOf(voters, ({ section }) => section),
-    ({ time }) => time,
+  const trend = trendInTies(writers.flatMap(findTies));
+  trend.rises += byTime.rises;
+  trend.falls += byTime.falls;
+  const sections = groupsOf(voters, ({ section }) => section);
+  if (!trend.hasChanged) {
+    // In a crash loop, each process may write one line.
+    const acrossWriters = trendOf(sections, ({ time }) => time);
+    return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(Math.max(minFalls, MIN_FALLS));
+  }
+  // Writers that follow each other forwards speak against the few that have several lines.
+  const firstLines = groupsOf(
+    writers.map(([first]) => first),
+    ({ section }) => section,
   );
-  return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(MIN_FALLS);
+  const byFirstClock = trendOf(firstLines, ({ clock }) => clock);
+  trend.rises += Math.max(0, byFirstClock.rises - byFirstClock.falls - 1);
+  if (!trend.isNewestFirst(minFalls)) return false;
+  return trend.falls >= MIN_FALLS || isOneFallEnough(lines, byTime.falls > 0, areStoreRows);
+}
+
+/** One fall may be two threads that wrote out of turn, or two queries that were saved in the wrong order. */
+function isOneFallEnough(lines: readonly Timed[], isByTime: boolean, areStoreRows: boolean): boolean {
+  const written = lines.filter(({ time, line }) => (isByTime ? time !== null : line.text.trim() !== ''));
+  const [first, last] = [written[0]?.clock, written.at(-1)?.clock];
+  // Reversing must not leave a record's later lines with no header before them.
+  if (first && !last) return false;
+  return isByTime || (areStoreRows && (!first || !last || msBetween(last, first) >= MAX_THREAD_SKEW_MS));
 }
 
 function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) => Instant | null): Trend {
@@ -141,13 +171,21 @@ function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) =>
   return trend;
 }
 
-/** The headers' clocks vote, and so does a tie with a header at one end and a record's later line at the other. */
+/**
+ * The headers' clocks vote. So does a tie with a header at one end and a record's later line at the other, and a
+ * header that announces more text and has a line without a header on just one side.
+ */
 function trendInTies(ties: readonly (readonly Timed[])[]): Trend {
   const trend = trendOf(ties, ({ clock }) => clock);
   for (const tie of ties) {
     const [first, last] = [tie[0], tie.at(-1)];
     if (first?.clock && last?.isLaterLine) trend.add(1);
     if (last?.clock && first?.isLaterLine) trend.add(-1);
+    tie.forEach(({ clock, announcesMore }, index) => {
+      if (clock && announcesMore) {
+        trend.add(Number(tie[index + 1]?.clock === null) - Number(tie[index - 1]?.clock === null));
+      }
+    });
   }
   return trend;
 }
@@ -165,33 +203,40 @@ function reverse<Line extends Timed>(lines: readonly Line[]): Line[] {
 }
 
 /** A stable sort. A store may keep ties in the order written, whichever way it sorts, so they are judged apart. */
-function sortByTime(rows: readonly Timed<Row>[], wasReversed: boolean): Timed<Row>[] {
+function sortByTime<Line extends Item & Partial<Row>>(
+  rows: readonly Timed<Line>[],
+  wasReversed: boolean,
+): Timed<Line>[] {
   let last = BEFORE_ALL;
   for (const row of rows) last = row.time ??= last;
   const sorted = [...rows].sort((a, b) => msBetween(b.time ?? last, a.time ?? last));
   sorted.forEach((row, place) => (row.place = place));
   const ties = groupsOf(sorted, ({ writer }) => writer).flatMap(findTies);
-  const trend = trendInTies(ties);
+  // Rows without any time have been judged already, as a whole.
+  const trend = trendInTies(last === BEFORE_ALL ? [] : ties);
   const countHeadersAt = (end: number): number => ties.filter((tie) => tie.at(end)?.clock).length;
-  const isBackwards = trend.hasChanged ? trend.isNewestFirst() : wasReversed && countHeadersAt(-1) > countHeadersAt(0);
+  const isBackwards = trend.hasChanged
+    ? trend.isNewestFirst()
+    : wasReversed && last !== BEFORE_ALL && countHeadersAt(-1) > countHeadersAt(0);
   for (const tie of ties) {
     const places = tie.map(({ place }) => place);
     if (isBackwards) tie.reverse();
-    if (tie.every(({ line }) => !Number.isNaN(line.fileOffset))) {
-      tie.sort((a, b) => a.line.fileOffset - b.line.fileOffset);
-    }
+    const offsetOf = ({ line }: Timed<Line>): number => line.fileOffset ?? NaN;
+    if (!tie.map(offsetOf).includes(NaN)) tie.sort((a, b) => offsetOf(a) - offsetOf(b));
     tie.forEach((row, turn) => (sorted[places[turn] ?? 0] = row));
   }
   return sorted;
 }
 
-function findTies<Line extends Timed>(sorted: readonly Line[]): Line[][] {
+/** The runs of two or more lines that have the same time. A line with none belongs to the run before it. */
+function findTies<Line extends Timed>(lines: readonly Line[]): Line[][] {
   const ties: Line[][] = [];
-  for (let start = 0, end = 1; start < sorted.length; end++) {
-    const [first, next] = [sorted[start]?.time, sorted[end]?.time];
-    if (first && next && msBetween(first, next) === 0) continue;
-    if (end - start > 1) ties.push(sorted.slice(start, end));
-    start = end;
+  let tieTime: Instant | null = null;
+  for (const line of lines) {
+    const { time } = line;
+    if (ties.length === 0 || (time && tieTime && msBetween(tieTime, time) !== 0)) ties.push([]);
+    ties.at(-1)?.push(line);
+    tieTime = time ?? tieTime;
   }
-  return ties;
+  return ties.filter((tie) => tie.length > 1);
 }

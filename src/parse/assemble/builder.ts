@@ -20,7 +20,7 @@ export class EntryBuilder implements DraftSink {
   private entries: KlogEntry[] = [];
   private readonly dater: Dater;
   private readonly backfill: Backfill;
-  private readonly inputChecks = new InputChecks();
+  private readonly inputChecks: InputChecks;
 
   /**
    * `isWhole` says that no entry is taken before the last is built, so that later evidence can date earlier records.
@@ -30,6 +30,7 @@ export class EntryBuilder implements DraftSink {
     isWhole: boolean,
   ) {
     this.dater = new Dater(settings);
+    this.inputChecks = new InputChecks(settings.isExport);
     this.backfill = new Backfill(settings, isWhole);
   }
 

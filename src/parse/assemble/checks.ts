@@ -1,38 +1,84 @@
 import { report, type Diagnosed } from '../../model/diagnostic.js';
 import { detachString } from '../../support/strings.js';
 import { findEncodingFault } from '../../syntax/encoding.js';
+import { SECTION_TITLE } from '../../syntax/foreign.js';
 import { nextHeaderCandidate, scanHeader } from '../../syntax/header/header.js';
-import { msBetweenStamps } from '../../time/stamp.js';
+import { utcDateTime } from '../../time/calendar.js';
+import { instantOfClock, isEarlier, msBetween, msBetweenStamps } from '../../time/stamp.js';
 import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
-import { contentOf } from '../shared/line.js';
-import type { Writer } from '../shared/writers.js';
+import { contentOf, isRow } from '../shared/line.js';
 
 export const UNSORTED_ROWS =
   'The rows are out of order, so a record may lack lines or have those of another. Pass all of them to parseKlogExport.';
 
-/** A stream cannot wait for the majority, so it asks for this many falls before any rise. */
+const NEWEST_FIRST =
+  'The log runs newest first, which separates records from their lines. Pass all of it to parseKlogExport.';
+
+/** A stream cannot wait for the majority, so it asks for this many falls in time, and as many more for each rise. */
 const MIN_FALLS = 3;
+/** Threads write their headers out of turn by less than this, so such small falls must come three times as often. */
+export const MAX_THREAD_SKEW_MS = 1000;
+/** A writer whose time has risen this often runs forwards, and is no longer watched. */
+const MAX_RISES = 8;
 
 /** Looks for signs that the input as a whole is not what this call reads. Each is reported once. */
 export class InputChecks {
-  private isNewestFirst = false;
+  private isOrderReported = false;
 
-  check({ first }: Draft, found: Diagnosed): void {
-    const { stamp, writer } = first;
+  /** `isExport` says that the caller has judged the input's direction already, from all of it. */
+  constructor(private readonly isExport: boolean) {}
+
+  check(draft: Draft, found: Diagnosed): void {
+    const { first } = draft;
     const fault = first.offset === 0 ? findEncodingFault(first.raw) : null;
     if (fault !== null) report(found, fault.code, fault.message);
-    if (stamp !== null && writer.trend.rises === 0 && !this.isNewestFirst) this.checkTrend(stamp, writer, found);
+    if (this.isOrderReported) return;
+    const isWatched = !this.isExport && first.writer.trend.rises < MAX_RISES;
+    const message = isWatched && showsNewestFirst(draft) ? NEWEST_FIRST : showsUnsortedRows(draft) && UNSORTED_ROWS;
+    if (message === false) return;
+    this.isOrderReported = true;
+    report(found, 'export-file', message);
   }
+}
 
-  private checkTrend(stamp: string, writer: Writer, found: Diagnosed): void {
-    if (stamp === writer.lastStamp) return;
-    writer.trend.add(msBetweenStamps(writer.lastStamp, stamp));
-    writer.lastStamp = detachString(stamp);
-    this.isNewestFirst = writer.trend.isNewestFirst(MIN_FALLS);
-    if (!this.isNewestFirst) return;
-    const advice = 'Pass all of it to parseKlogExport.';
-    report(found, 'export-file', `The log runs newest first, which separates records from their lines. ${advice}`);
+/** The collector's time tells which way a writer's entries run. Where it is missing or the same, their own clocks do. */
+function showsNewestFirst(draft: Draft): boolean {
+  const { stamp, writer } = draft.first;
+  const { lastStamp, lastClock, trend } = writer;
+  if (draft.kind === 'text' && SECTION_TITLE.test(contentOf(draft.first))) {
+    // Another file's lines follow the title.
+    writer.lastClock = null;
+    return false;
   }
+  const stampStepMs = stamp === null ? 0 : msBetweenStamps(lastStamp, stamp);
+  if (stamp !== null && stamp !== lastStamp) writer.lastStamp = detachString(stamp);
+  if (draft.kind !== 'text') {
+    writer.lastClock = instantOfClock(draft.kind === 'json' ? utcDateTime(draft.json.epochMs) : draft.header);
+  }
+  const stepMs = stampStepMs || (lastClock && writer.lastClock ? msBetween(lastClock, writer.lastClock) : 0);
+  trend.add(stepMs);
+  const minFalls = stampStepMs < 0 || stepMs <= -MAX_THREAD_SKEW_MS ? MIN_FALLS : 3 * MIN_FALLS;
+  return stepMs < 0 && trend.isNewestFirst(minFalls * (trend.rises + 1));
+}
+
+/**
+ * A row without a header joins the record before it, so it goes wrong when it comes late or early. Records of one row
+ * each may come in any order.
+ */
+function showsUnsortedRows(draft: Draft): boolean {
+  const { first } = draft;
+  const { stamp, writer } = first;
+  if (stamp === null || !isRow(first)) return false;
+  const lines = draft.kind === 'record' ? draft.lines : null;
+  const lastStamp = lines?.last.stamp ?? stamp;
+  const endsWithoutHeader = draft.kind === 'text' || lastStamp !== stamp;
+  if (lines?.hasLateRow === true) return true;
+  const isLate = isEarlier(stamp, writer.latestRowStamp);
+  const { lastRow } = writer;
+  writer.lastRow = isLate ? 'late' : endsWithoutHeader ? 'no-header' : 'header';
+  if (isLate) return endsWithoutHeader || lastRow === 'no-header';
+  writer.latestRowStamp = lastStamp;
+  return draft.kind === 'text' && lastRow === 'late';
 }
 
 /** Reports an entry that a limit ended. */

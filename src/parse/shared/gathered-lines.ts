@@ -1,12 +1,15 @@
 import { TextBuffer } from '../../support/strings.js';
 import { CR } from '../../syntax/characters.js';
-import { contentOf, type Line } from './line.js';
+import { isEarlier } from '../../time/stamp.js';
+import { contentOf, isRow, type Line } from './line.js';
 
 /** The lines of a record, or the parts of a line. Only their text is kept, unless tokens need the lines. */
 export class GatheredLines {
   /** Empty unless `keepsLines`. */
   readonly lines: Line[] = [];
   last: Line;
+  /** Whether one of the lines is a row with an earlier time than the row before it. */
+  hasLateRow = false;
   /** Whether some line has shown that this text's line ends are LF, which makes a CR data. */
   hasBareLf = false;
   private readonly raws = new TextBuffer();
@@ -29,6 +32,7 @@ export class GatheredLines {
     // Whether a CR is data is known only at the end, so until then it stands in the contents as CRLF.
     if (this.endsInCr(this.last)) this.contents.add('\r\n');
     else if (this.hasBreaks) this.contents.add('\n');
+    this.hasLateRow ||= isRow(line) && isEarlier(line.stamp, this.last.stamp);
     this.last = line;
     this.append(line);
   }

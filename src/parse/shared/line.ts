@@ -87,6 +87,11 @@ export function contentOf(line: Line): string {
   return line.text.slice(line.start, line.end);
 }
 
+/** Whether the line came in a collector's row, which unlike a line of a file may have been stored out of order. */
+export function isRow({ envelope }: Line): boolean {
+  return envelope !== null && envelope.formats.includes('row');
+}
+
 export function copyLine(line: Line): Line {
   const { raw, text, start, end, ending, offset, lineNumber, writer } = line;
   const copy = new Line(raw, text, start, end, ending, offset, lineNumber, writer);

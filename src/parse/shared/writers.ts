@@ -1,5 +1,6 @@
 import type { Continuation } from '../../envelope/layer.js';
 import { detachString } from '../../support/strings.js';
+import type { Instant } from '../../time/stamp.js';
 import { Trend } from '../../time/trend.js';
 import { createWriterClock, type WriterClock } from '../../time/writer-clock.js';
 import type { PartialDraft, RecordDraft, TextDraft } from './draft.js';
@@ -70,9 +71,14 @@ export class Writer {
 
   // Assemble
   readonly clock: WriterClock;
-  /** How its collector's time has gone from entry to entry. It is watched only until it rises. */
+  /** How its time has gone from entry to entry, by its collector's stamps and its own clock. */
   readonly trend = new Trend();
   lastStamp = '';
+  lastClock: Instant | null = null;
+  /** The latest time among its JSON rows so far. */
+  latestRowStamp: string | null = null;
+  /** Whether its last row came late, and if not, whether it had a header. */
+  lastRow: 'late' | 'header' | 'no-header' = 'header';
 
   constructor(
     readonly id: number,

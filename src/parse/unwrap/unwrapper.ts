@@ -1,6 +1,7 @@
 import { findKlog, MAX_LAYERS, readEnvelope } from '../../envelope/formats.js';
 import { wrappedText, type Continuation, type Layer, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
+import { isEarlier } from '../../time/stamp.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
 import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
@@ -91,7 +92,12 @@ export class Unwrapper implements LineSink, Holder {
     if (wrapping?.format.trust !== 'if-klog') return wrapping;
     const inner = this.writers.get(writer, wrapping.layer.writer);
     inner.hasSentKlog ||= findKlog(wrappedText(content, wrapping.layer)) !== null;
-    return inner.hasSentKlog ? wrapping : null;
+    if (inner.hasSentKlog) return wrapping;
+    // The row stays text, but if its record's header comes after it, the rows are out of order.
+    const stamp = wrapping.layer.stamp ?? wrapping.layer.facts.time ?? null;
+    if (!isEarlier(stamp, inner.latestRowStamp)) inner.latestRowStamp = stamp;
+    inner.lastRow = 'no-header';
+    return null;
   }
 
   /** Unwraps a line of a collector that splits lines, once it is whole. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseKlog, parseKlogExport, toLogLine } from '../../../src/index.js';
-import { HEADER, lines } from '../../helpers.js';
+import { codes, HEADER, lines } from '../../helpers.js';
 import { cri } from '../../properties/wrappers.js';
 
 const at = (second, message) => HEADER.replace(':00.', `:0${second}.`) + message;
@@ -117,4 +117,91 @@ test('New Year is no fall', () => {
 test('a newest-first journal is reversed although each process wrote one line', () => {
   const log = [3, 2, 1].map((second) => `Apr 12 10:00:0${second} n kubelet[${second}]: ${at(second, `m${second}`)}`);
   expect(messages(parseKlogExport(lines(...log)))).toEqual(['m1', 'm2', 'm3']);
+});
+
+const micros = (count, message) => at(1, message).replace('000001', String(count).padStart(6, '0'));
+const asLines = (rows) => lines(...rows.map((each) => JSON.stringify(each)));
+
+test.each([
+  ['no times', [micros(200, 'a'), 'more', micros(100, 'b')], { timestamp: undefined }, ['a\nmore', 'b']],
+  ['no times, and a later line last', [at(2, 'a'), at(1, 'b'), 'more'], { timestamp: undefined }, ['a', 'b\nmore']],
+  ['one time', [micros(200, 'a:'), 'more', micros(100, 'b')], {}, ['a:\nmore', 'b']],
+])('two threads out of turn do not reverse rows with %s', (_, texts, more, expected) => {
+  const rows = texts.map((text) => row(text, { podName: 'a', ...more }));
+  expect(messages(parseKlogExport(asLines(rows)))).toEqual(expected);
+});
+
+test.each([
+  ['whole seconds', (all) => lines(...all.map(({ second, text }) => `2024-04-12T10:00:0${second}Z ${text}`))],
+  [
+    'one pod in both',
+    (all) => all.map(({ second, index, text }) => ({ pod: index === 0 ? 'both' : `p${second}-${index}`, text })),
+  ],
+])('two queries with the later on top are not reversed by their one fall: %s', (_, write) => {
+  const all = [5, 0].flatMap((second) =>
+    Array.from({ length: 9 }, (_, index) => ({
+      second,
+      index,
+      text: at(second, `${second}.${index}`).replace('000001', `00000${index}`),
+    })),
+  );
+  expect(messages(parseKlogExport(write(all)))).toEqual(all.map(({ second, index }) => `${second}.${index}`));
+});
+
+test('two stamped records of two lines, with the later on top, keep their lines', () => {
+  const log = [5, 0].flatMap((second) =>
+    [at(second, 'a'), `of ${second}`].map((text) => `2024-04-12T10:00:0${second}Z ${text}`),
+  );
+  expect(messages(parseKlogExport(lines(...log)))).toEqual(['a\nof 5', 'a\nof 0']);
+});
+
+const timed = (ms, message) => row(message, { timestamp: Date.UTC(2024, 3, 12, 10) + ms });
+const SORTED = [0, 1, 2].flatMap((second) => [
+  timed(1000 * second, at(second, `${second}:`)),
+  timed(1000 * second + 1, `of ${second}`),
+]);
+const WHOLE = ['0:\nof 0', '1:\nof 1', '2:\nof 2'];
+
+function* permutations(items) {
+  if (items.length === 0) yield [];
+  for (const [index, item] of items.entries())
+    for (const rest of permutations(items.toSpliced(index, 1))) yield [item, ...rest];
+}
+
+test('rows in any order give parseKlog whole records, or export-file', () => {
+  for (const rows of permutations(SORTED)) {
+    const entries = parseKlog(asLines(rows));
+    if (!entries.flatMap(codes).includes('export-file')) expect(messages(entries).sort(), asLines(rows)).toEqual(WHOLE);
+    expect(messages(parseKlogExport(asLines(rows)))).toEqual(WHOLE);
+  }
+});
+
+test('records of one row each may come in any order without a diagnostic', () => {
+  expect(parseKlog(asLines([0, 4, 2].map((index) => SORTED[index]))).flatMap(codes)).toEqual([]);
+});
+
+test("rows behind Fluentd's time and tag are sorted", () => {
+  const text = lines(
+    ...[0, 2, 1, 3, 4, 5].map((index) => `2024-04-12T10:00:09Z\tkube\t${JSON.stringify(SORTED[index])}`),
+  );
+  expect(parseKlog(text).flatMap(codes)).toEqual(['export-file']);
+  expect(messages(parseKlogExport(text))).toEqual(WHOLE);
+});
+
+test.each([
+  ['a second apart', [4, 3, 2, 1].map((second) => at(second, 'm')), ['export-file']],
+  [
+    'within a second',
+    [1, 2, 3, 5, 4, ...Array.from({ length: 30 }, (_, n) => n + 6)].map((n) => micros(99 - n, 'm')),
+    ['export-file'],
+  ],
+  [
+    "in klog's JSON format",
+    [4, 3, 2, 1].map((n) => JSON.stringify({ ts: 1712916000000.5 + n * 1000, msg: 'm', v: 0 })),
+    ['export-file'],
+  ],
+  ['four threads out of turn', [4, 3, 2, 1, 5].map((count) => micros(count, 'm')), []],
+  ['the tails of files', [4, 3, 2, 1].flatMap((second) => [`==> ${second}.log <==`, at(second, 'm')]), []],
+])('parseKlog judges bare headers whose clocks fall: %s', (_, log, expected) => {
+  expect(parseKlog(lines(...log)).flatMap(codes)).toEqual(expected);
 });

@@ -32,6 +32,12 @@ function logs(options?) {
     .map((parts) => own + parts.join(own));
 }
 
+/** A log whose random clocks keep falling runs newest first, and may be refused if the parser says so too. */
+const unlessNewestFirst = (bytes) => (error) => {
+  fc.pre(!records(bytes).some(({ diagnostics }) => diagnostics.some(({ message }) => /newest first/.test(message))));
+  throw error;
+};
+
 /** Also that the law is not met by never cutting. */
 async function expectSplitsToAddUp(texts, share = 1) {
   let cutCount = 0;
@@ -40,7 +46,9 @@ async function expectSplitsToAddUp(texts, share = 1) {
   await fc.assert(
     fc.asyncProperty(texts, rangeSizes, fc.constantFrom(16, 100, 16_384), async (text, rangeBytes, lookBackBytes) => {
       const bytes = Buffer.from(text);
-      const ranges = await splitWithLookBack(inMemory(bytes), rangeBytes, OPTIONS, lookBackBytes);
+      const ranges = await splitWithLookBack(inMemory(bytes), rangeBytes, OPTIONS, lookBackBytes).catch(
+        unlessNewestFirst(bytes),
+      );
       expectToAddUp(bytes, ranges, OPTIONS);
       cutCount += ranges.length - 1;
     }),
@@ -101,7 +109,11 @@ test('the ranges of a short log have its years, however its dates leap about', a
   await fc.assert(
     fc.asyncProperty(days, fc.integer({ min: 1, max: 200 }), async (written, rangeBytes) => {
       const bytes = logOf(written.length, (index) => `${headerAt(written[index] * 86_400_000)}m\n`);
-      expectToAddUp(bytes, await splitKlog(inMemory(bytes), rangeBytes, OPTIONS), OPTIONS);
+      expectToAddUp(
+        bytes,
+        await splitKlog(inMemory(bytes), rangeBytes, OPTIONS).catch(unlessNewestFirst(bytes)),
+        OPTIONS,
+      );
     }),
   );
 });

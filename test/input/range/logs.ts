@@ -3,9 +3,10 @@ import { records } from '../../helpers.js';
 
 export const inMemory = (bytes) => ({ size: bytes.length, read: (start, end) => bytes.subarray(start, end) });
 
-/** A record as it is wherever its range starts, and whatever told its year. */
+/** A record as it is wherever its range starts, and whatever told its year. `export-file` is said of a whole input. */
 export function essence({ timestamp, ...rest }) {
-  return { ...rest, lineNumber: 0, offset: 0, timestamp: { ...timestamp, yearFrom: null } };
+  const diagnostics = rest.diagnostics.filter(({ code }) => code !== 'export-file');
+  return { ...rest, diagnostics, lineNumber: 0, offset: 0, timestamp: { ...timestamp, yearFrom: null } };
 }
 
 export const recordsIn = (bytes, { start, end, options }, own = {}) =>

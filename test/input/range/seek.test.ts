@@ -60,7 +60,7 @@ test('refuses a log that it cannot bisect', async () => {
   const day = logOf(1440, (index) => `${headerAt(FIRST_MS + index * MINUTE_MS)}m\n`);
   const seek = (log) => seekKlog(log, window, { year: 2025 });
   await expect(seekKlog(inMemory(day), window)).rejects.toThrow(/shows no year/);
-  await expect(seek(madeOnDemand(1e7, FIRST_MS, -10))).rejects.toThrow(/not in time order/);
+  await expect(seek(madeOnDemand(1e7, FIRST_MS, -10))).rejects.toThrow(/newest first/);
   await expect(seek(inMemory(Buffer.concat([day, day])))).rejects.toThrow(/not in time order/);
   await expect(seek(inMemory(gzipSync(day)))).rejects.toThrow(/gzip/);
 });
