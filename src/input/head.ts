@@ -4,12 +4,13 @@ import type { Timestamp } from '../model/timestamp.js';
 import { UNSORTED_ROWS } from '../parse/assemble/checks.js';
 import { Decoder, type Chunk } from '../parse/decode/decoder.js';
 import type { ParseOptions } from '../parse/options.js';
+import type { PushParser } from '../parse/parser.js';
 import { findEncodingFault } from '../syntax/encoding.js';
 import { Trend } from '../time/trend.js';
 import { elapsedMs } from '../time/undated.js';
 import { parseJson } from './export/json-values.js';
 import { isNewestFirst } from './export/order.js';
-import { createParser, parseKlog, type KlogParser } from './text.js';
+import { createChunkParser, parseKlog } from './text.js';
 
 /** What the start of an input shows about all of it. */
 export interface InputHead {
@@ -24,7 +25,7 @@ export interface InputHead {
   /** The entries that the head completes when it is read as a log. The `where` option does not apply. */
   readonly entries: KlogEntry[];
   /** The parser that gave them, which can go on with the text after the head; `null` if the head is the whole input. */
-  readonly parser: KlogParser | null;
+  readonly parser: PushParser<Chunk> | null;
 }
 
 /** In a part of a log, one or two falls in time may be threads that wrote out of turn. */
@@ -42,7 +43,7 @@ export function inspectHead(head: Chunk, isWhole: boolean, options?: ParseOption
   const text = new Decoder().decode(head);
   const encoding = findEncoding(head, text);
   const unfiltered = { ...options, where: undefined };
-  const parser = isWhole ? null : createParser(unfiltered);
+  const parser = isWhole ? null : createChunkParser(unfiltered);
   const entries = parser?.push(text) ?? parseKlog(text, unfiltered);
   const records = entries.filter(isRecord);
 

@@ -3,7 +3,7 @@ import type { KlogEntry } from '../model/entry.js';
 import type { LogLine } from '../model/log-line.js';
 import { YEAR_10000_EPOCH_MS } from '../model/timestamp.js';
 import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
-import { createPushParser, parseWhole, type Feeder } from '../parse/parser.js';
+import { createPushParser, parseWhole, type Feeder, type PushParser } from '../parse/parser.js';
 import type { Pipeline } from '../parse/pipeline.js';
 import type { GivenWrapping } from '../parse/shared/line.js';
 import { ItemSplitter, type Item } from '../parse/split/item-splitter.js';
@@ -49,6 +49,12 @@ export function parseKlogLines(lines: Iterable<string | LogLine> & object, optio
  * The push parser behind {@link parseKlogLines}. It differs from that as {@link createParser} does from `parseKlog`.
  */
 export function createLineParser(options?: ParseOptions): KlogLineParser {
+  const { push, flush, end } = createItemParser(options);
+  return { push, flush, end };
+}
+
+/** {@link createLineParser} with the members that only the library's own streams use. */
+export function createItemParser(options?: ParseOptions): PushParser<string | LogLine> {
   return createPushParser(openLineFeeder, toSettings(options));
 }
 

@@ -1,7 +1,7 @@
 import type { KlogEntry } from '../model/entry.js';
 import { Decoder, type Chunk } from '../parse/decode/decoder.js';
 import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
-import { createPushParser, parseWhole, type Feeder } from '../parse/parser.js';
+import { createPushParser, parseWhole, type Feeder, type PushParser } from '../parse/parser.js';
 import type { Pipeline } from '../parse/pipeline.js';
 import { Splitter } from '../parse/split/splitter.js';
 
@@ -51,6 +51,12 @@ export function parseText(input: Chunk, settings: Settings): KlogEntry[] {
  * ```
  */
 export function createParser(options?: ParseOptions): KlogParser {
+  const { push, flush, end } = createChunkParser(options);
+  return { push, flush, end };
+}
+
+/** {@link createParser} with the members that only the library's own streams use. */
+export function createChunkParser(options?: ParseOptions): PushParser<Chunk> {
   return createPushParser(openChunkFeeder, toSettings(options));
 }
 

@@ -17,6 +17,8 @@ type OpenFeeder<Input> = (pipeline: Pipeline, settings: Settings) => Feeder<Inpu
 export interface PushParser<Input> {
   readonly push: (input: Input) => KlogEntry[];
   readonly flush: () => KlogEntry[];
+  /** As `flush`, but only for the entries that have got no line since this was last called. */
+  readonly flushIdle: () => KlogEntry[];
   readonly end: () => KlogEntry[];
 }
 
@@ -35,6 +37,10 @@ export function createPushParser<Input>(openFeeder: OpenFeeder<Input>, settings:
     },
     flush() {
       pipeline.queue.flush();
+      return builder.take();
+    },
+    flushIdle() {
+      pipeline.queue.flushIdle();
       return builder.take();
     },
     end() {

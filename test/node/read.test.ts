@@ -1,8 +1,20 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  openSync,
+  writeSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
@@ -20,6 +32,7 @@ import {
   patterns,
   runAsync,
   splitKlog,
+  toIsoString,
 } from '../../src/index.js';
 import { openLog, readLog, readLogs } from '../../src/node/index.js';
 import { codes, fixture, HEADER, jsonLines, lines } from '../helpers.js';
@@ -101,7 +114,18 @@ describe('readLog', () => {
         ...[3, 2, 1].map((second) => inJournal(second, at(second, `m${second}`))),
       ),
     ],
+    [
+      'one line whose klog comes after its first megabyte',
+      insights([...audit(1200), ...events.map(({ message }) => message)]),
+    ],
+    [
+      "an Azure reply that holds klog's JSON format",
+      JSON.stringify({
+        tables: [{ columns: [{ name: 'Message' }], rows: [1, 2, 3].map((second) => [jsonRecord(second)]) }],
+      }),
+    ],
   ])('reads %s, with and without where', async (_, text) => {
+    if (!text.startsWith('Apr')) expect(parseKlog(text).flatMap(codes)).toContain('export-file');
     for (const where of [undefined, () => true]) {
       const entries = await toArray(readLog(saved(text), { where }));
       expect(entries.filter(isRecord).map(({ message }) => message)).toEqual(['m1', 'm2', 'm3']);
@@ -118,6 +142,57 @@ describe('readLog', () => {
   test('reverses the lines of a lone record', async () => {
     const text = lines(inJournal(1, 'more'), inJournal(1, 'Trace[1]: x'), inJournal(0, at(0, 'one')));
     expect((await toArray(readLog(saved(text))))[0].kind).toBe('record');
+  });
+
+  test('sorts rows whose records would otherwise get the wrong lines', async () => {
+    const texts = [at(1, 'a:'), 'of a', at(2, 'b:'), 'of b'];
+    const rows = [0, 2, 1, 3].map((index) =>
+      JSON.stringify({ timestamp: 1712916001000 + index, message: texts[index] }),
+    );
+    const entries = await toArray(readLog(saved(lines(...rows))));
+    expect(entries).toMatchObject(['a:\nof a', 'b:\nof b'].map((message) => ({ message, diagnostics: [] })));
+  });
+
+  const daily = (days, padding = '') =>
+    Array.from({ length: days }, (_, index) => {
+      const time = new Date(Date.UTC(2031, 5, 1 - days + index)).toISOString();
+      return { time, line: `${HEADER.replace('0412', time.slice(5, 7) + time.slice(8, 10))}m${padding}` };
+    });
+
+  test.each([300, 366, 500, 1300])('a log of %i days ends at its mtime, whichever way it runs', async (days) => {
+    const written = daily(days);
+    for (const given of [written, written.toReversed()]) {
+      const entries = await toArray(readLog(saved(lines(...given.map(({ line }) => line))), { where: () => true }));
+      expect(entries.map(({ timestamp }) => toIsoString(timestamp)?.slice(0, 10))).toEqual(
+        written.map(({ time }) => time.slice(0, 10)),
+      );
+      expect(entries.flatMap(codes)).toEqual([]);
+    }
+  });
+
+  test('a streamed log of over a year is dated from its head if that shows it, and else gets year-conflict', async () => {
+    const read = (padding) =>
+      toArray(readLog(saved(lines(...daily(500, 'm'.repeat(padding)).map(({ line }) => line)))));
+    const [dated, late] = [await read(3000), await read(30_000)];
+    expect([dated[0].timestamp.year, dated.flatMap(codes)]).toEqual([2030, []]);
+    expect([late.at(-1).timestamp.year, codes(late.at(-1))]).toEqual([2032, ['year-conflict']]);
+  });
+
+  test.each([
+    ['text', [Buffer.from('the end\n')], /other data follows/],
+    ['padding and more gzip', [Buffer.alloc(70_000), gzipSync('more\n')], /other data follows/],
+    ['padding', [Buffer.alloc(70_000)], null],
+    ['an empty member', [gzipSync('')], null],
+  ])('gives all of the gzip members before %s', async (_, rest, failure) => {
+    for (const text of [`${HEADER}m\n`, CAPTURE.repeat(3), `${HEADER}m\n`.repeat(50_000)]) {
+      let read = '';
+      const reading = (async () => {
+        for await (const { raw } of readLog(saved(Buffer.concat([gzipSync(text), gzipSync(text), ...rest]))))
+          read += raw;
+      })();
+      await (failure ? expect(reading).rejects.toThrow(failure) : reading);
+      expect(read === text + text).toBe(true);
+    }
   });
 
   test('refuses an archive', async () => {
@@ -167,6 +242,51 @@ describe('readLog', () => {
     ]);
   });
 
+  /** Runs the body with a way to write to a FIFO, and the messages that have been read from it. */
+  async function withFifo(body) {
+    const path = join(newFolder(), 'pipe');
+    execFileSync('mkfifo', [path]);
+    const [fifo, controller, messages] = [openSync(path, 'r+'), new AbortController(), []];
+    const reading = (async () => {
+      for await (const { message } of readLog(path, { signal: controller.signal })) messages.push(message);
+    })();
+    try {
+      await body((text) => writeSync(fifo, text), messages);
+    } finally {
+      controller.abort('stopped');
+      await expect(reading).rejects.toBe('stopped');
+      closeSync(fifo);
+    }
+  }
+  const PATIENCE = { timeout: 20_000 };
+
+  test('a live pipe gives a lone row, and the last record of a later burst', () =>
+    withFifo(async (write, messages) => {
+      for (const message of ['one', 'two']) {
+        write(lines(JSON.stringify({ log: `${HEADER}${message}\n`, stream: 'stderr', time: '2024-04-12T10:00:00Z' })));
+        await expect.poll(() => messages, PATIENCE).toContain(message);
+      }
+    }));
+
+  test("a live pipe gives a quiet pod's record while another pod trickles", () =>
+    withFifo(async (write, messages) => {
+      write(`[pod/a/c] ${HEADER}quiet\n`);
+      const trickle = setInterval(() => write(`[pod/b/c] ${HEADER}more\n`), 50);
+      await expect
+        .poll(() => messages[0], PATIENCE)
+        .toBe('quiet')
+        .finally(() => clearInterval(trickle));
+    }));
+
+  test.runIf(process.platform === 'linux')('a signal frees the process from a FIFO that has no writer', () => {
+    const path = join(newFolder(), 'pipe');
+    execFileSync('mkfifo', [path]);
+    const script = `import { readLog } from 'klog-parser/node';
+      await readLog(process.argv[1], { signal: AbortSignal.timeout(200) }).next().catch(({ name }) => console.log(name));`;
+    const output = execFileSync(process.execPath, ['--input-type=module', '-e', script, path], PATIENCE);
+    expect(String(output)).toBe('TimeoutError\n');
+  });
+
   test.each([[7], ['a', { year: 24 }], ['a', { parseCsv: true }]])('throws at once for %j %j', (path, options?) => {
     for (const read of [readLog, readLogs]) expect(() => read(path, options)).toThrow(/must be/);
   });
@@ -195,6 +315,17 @@ describe('readLogs', () => {
       bytesRead: 2 * `${HEADER}m\n`.length,
       bytesTotal: 2 * `${HEADER}m\n`.length,
     });
+  });
+
+  test('reads a file named - in the working directory, and not standard input', () => {
+    const script = `import { readLogs } from 'klog-parser/node';
+      process.chdir(process.argv[1]);
+      for await (const { log, entry } of readLogs('.')) console.log(log, entry.message);`;
+    const folder = dirname(saved(`${HEADER}file\n`, '-'));
+    const options = { input: `${HEADER}stdin\n` };
+    expect(String(execFileSync(process.execPath, ['--input-type=module', '-e', script, folder], options))).toBe(
+      '- file\n',
+    );
   });
 
   test('names the log of each run of entries', async () => {

@@ -5,11 +5,19 @@ import { startTimer, type Awaitable, type Reader } from './reader.js';
 
 type Read<Item> = IteratorResult<Item, unknown>;
 
+// Every runtime has it, but only the DOM's and Node's types declare it.
+declare const performance: { now(): number };
+
+/** The short waits of an input that is merely busy must not add up to a flush in the middle of a record. */
+const MIN_IDLE_MS = 250;
+
 /** Feeds a push parser from a reader, one item for each batch. */
 export class EntryBatches<Item> implements Batches<KlogEntry> {
   /** A read that has not been fed to the parser. It stays across a flush. */
   private reading: Promise<Read<Item>> | null = null;
   private stopFlushTimer: (() => void) | null = null;
+  /** How long the input has kept the parser waiting since the last flush. */
+  private waitedMs = 0;
   private isOver = false;
   /** The input's error, thrown once the entries before it are out. */
   private failure: { readonly error: unknown } | null = null;
@@ -44,6 +52,7 @@ export class EntryBatches<Item> implements Batches<KlogEntry> {
   }
 
   private async feedOrFlush(reading: Promise<Read<Item>>, delayMs: number): Promise<KlogEntry[]> {
+    const startMs = performance.now();
     const isSilent = await new Promise<boolean>((resolve) => {
       const stop = (this.stopFlushTimer = startTimer(delayMs, () => {
         resolve(true);
@@ -54,7 +63,13 @@ export class EntryBatches<Item> implements Batches<KlogEntry> {
       };
       reading.then(onSettled, onSettled);
     });
-    return isSilent ? this.parser.flush() : reading.then(this.feed, this.fail);
+    this.waitedMs = isSilent ? 0 : this.waitedMs + performance.now() - startMs;
+    if (isSilent) return this.parser.flush();
+    const entries = await reading.then(this.feed, this.fail);
+    if (this.isOver || this.waitedMs < Math.max(delayMs, MIN_IDLE_MS)) return entries;
+    // An input that trickles is never silent, but one writer's last record must not wait for ever among the others.
+    this.waitedMs = 0;
+    return entries.concat(this.parser.flushIdle());
   }
 
   private readonly feed = (read: Read<Item>): KlogEntry[] => {

@@ -4,15 +4,15 @@ import type { Chunk } from '../../parse/decode/decoder.js';
 import type { ParseOptions } from '../../parse/options.js';
 import type { PushParser } from '../../parse/parser.js';
 import { checkNumber, describe } from '../../support/arguments.js';
-import { createLineParser } from '../lines.js';
-import { createParser } from '../text.js';
+import { createItemParser } from '../lines.js';
+import { createChunkParser } from '../text.js';
 import { BatchIterator } from './batch-iterator.js';
 import { EntryBatches } from './entry-batches.js';
 import { isInput, isReadline, MAX_TIMER_MS, openReader, type Input } from './reader.js';
 
 /** The options of {@link parseKlogStream} and {@link parseKlogLineStream}. */
 export interface StreamOptions extends ParseOptions {
-  /** For live tails: flush when the input has been silent for this long. Default: never. */
+  /** For live tails: flush an entry that has waited this long for another line. Default: never. */
   readonly flushAfterMs?: number | undefined;
 }
 
@@ -61,7 +61,7 @@ export function parseKlogStream(
   options?: StreamOptions,
 ): AsyncIterableIterator<KlogEntry> {
   checkChunks(source);
-  const parser = createParser(options);
+  const parser = createChunkParser(options);
   const push = (chunk: Chunk | ArrayBuffer): KlogEntry[] =>
     parser.push(isArrayBuffer(chunk) ? new Uint8Array(chunk) : chunk);
   return streamEntries<Chunk | ArrayBuffer>(source, { ...parser, push }, options);
@@ -106,7 +106,7 @@ export function parseKlogLineStream(
   options?: StreamOptions,
 ): AsyncIterableIterator<KlogEntry> {
   checkLines(lines);
-  return streamEntries(lines, createLineParser(options), options);
+  return streamEntries(lines, createItemParser(options), options);
 }
 
 function checkLines(lines: unknown): void {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser, type Diagnostic, type KlogEntry, type ParseOptions } from '../../index.js';
 import { ignore } from '../../input/stream/reader.js';
 import { checkNumber } from '../../support/arguments.js';
-import { toDiagnosticEntry } from '../file-parser.js';
+import { toDiagnosticEntry } from '../../input/files/file-parser.js';
 import { toPath } from '../files.js';
 import type { FollowedFile } from './followed-file.js';
 import { PositionParser } from './position-parser.js';

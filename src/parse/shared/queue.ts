@@ -42,6 +42,7 @@ export class DraftQueue {
   private lineCount = 0;
   private lineStart = 0;
   private lineEnd = 0;
+  private lineCountAtIdleFlush = 0;
 
   constructor(
     private readonly sink: DraftSink,
@@ -129,13 +130,21 @@ export class DraftQueue {
   }
 
   /** Hands on all that may be complete, which overtakes the rest. */
-  flush(): void {
-    this.reviewAll('flush');
-    for (const slot of this.slots()) if (!slot.isHeld) this.handOn(slot);
+  flush(upToLineCount = Infinity): void {
+    const slots = this.slots().filter(({ lastLineCount }) => lastLineCount <= upToLineCount);
+    for (const slot of slots) if (slot.isHeld) slot.holder.review(slot, 'flush');
+    for (const slot of slots) if (!slot.isHeld) this.handOn(slot);
+  }
+
+  /** Flushes the drafts that have got no line since the last call, and hands on what waited behind them. */
+  flushIdle(): void {
+    this.flush(this.lineCountAtIdleFlush);
+    this.lineCountAtIdleFlush = this.lineCount;
+    this.pause();
   }
 
   end(): void {
-    this.reviewAll('last-line');
+    for (const slot of this.slots()) if (slot.isHeld) slot.holder.review(slot, 'last-line');
     for (let oldest = this.release(); oldest !== null; oldest = this.release()) oldest.holder.review(oldest, 'end');
   }
 
@@ -164,10 +173,6 @@ export class DraftQueue {
   private isCrowded({ draft }: Slot): boolean {
     const waitingLength = this.lineStart - draft.first.offset - this.maxEntryLength;
     return this.length > MAX_WAITING_ENTRIES || waitingLength > MAX_WAITING_LENGTH;
-  }
-
-  private reviewAll(occasion: Occasion): void {
-    for (const slot of this.slots()) if (slot.isHeld) slot.holder.review(slot, occasion);
   }
 
   private slots(): Slot[] {

@@ -1,0 +1,155 @@
+import { findCsvDelimiter, findForm } from '../../envelope/form.js';
+import type { Diagnostic } from '../../model/diagnostic.js';
+import type { KlogEntry } from '../../model/entry.js';
+import { Decoder } from '../../parse/decode/decoder.js';
+import type { ParseOptions } from '../../parse/options.js';
+import type { PushParser } from '../../parse/parser.js';
+import { firstLine } from '../../support/strings.js';
+import { findEncodingFault } from '../../syntax/encoding.js';
+import { parseKlogExport } from '../export/export.js';
+import { inspectHead, type InputHead } from '../head.js';
+import { createChunkParser, parseKlog } from '../text.js';
+import { findEarlierReference, reportAfterMtime } from './mtime.js';
+
+type ParseCsv = (text: string, format: { readonly delimiter: string }) => readonly object[];
+
+/** How much of a file is held back to learn its form, its order and its year. */
+const HEAD_LENGTH = 2 ** 20;
+/** An export takes several times its size in memory. */
+const MAX_EXPORT_LENGTH = 2 ** 28;
+/** Rows that are merely out of order can be streamed with a diagnostic, so less memory is spent on sorting them. */
+const MAX_UNSORTED_LENGTH = 2 ** 26;
+
+const EXPORT_TOO_LONG: Diagnostic = {
+  code: 'export-file',
+  message:
+    `The export has over ${MAX_EXPORT_LENGTH} characters, which is too many to read whole. ` +
+    'Export it as JSON lines, oldest first, or in parts.',
+};
+
+/** A text entry that stands for what could not be read after the entry `before`. */
+export function toDiagnosticEntry(diagnostic: Diagnostic, before?: KlogEntry): KlogEntry {
+  const [blank] = parseKlog('\n') as [KlogEntry];
+  const lineNumber = before === undefined ? 1 : before.lineNumber + before.raw.split('\n').length - 1;
+  const offset = before === undefined ? 0 : before.offset + before.raw.length;
+  return { ...blank, format: 'unknown', diagnostics: [{ ...diagnostic }], lineNumber, offset, raw: '' };
+}
+
+/** A push parser for any file. It holds the file's head back until that has shown how to read it, and its year. */
+export class FileParser implements PushParser<Uint8Array> {
+  /** A file that is refused need not be read further. */
+  isRefused = false;
+  /** Whether the entries' line numbers are the file's. */
+  hasLineNumbers = true;
+  private readonly decoder = new Decoder();
+  private readonly needsYear: boolean;
+  /** The file's mtime, if it is the last resort for the year. */
+  private readonly mtimeMs: number | undefined;
+  private readonly options: ParseOptions;
+  /** Set once the file is being streamed. */
+  private parser: PushParser<string> | null = null;
+  /** What is held back: the head, or all of an export. */
+  private text = '';
+  /** Set once a full head has shown that the file is to be read whole. */
+  private head: InputHead | null = null;
+  /** Whether text has come that could change what the last look at the head found. */
+  private hasNewText = false;
+  private endsInMidLine = false;
+
+  constructor(
+    options: ParseOptions,
+    mtimeMs: number | undefined,
+    private readonly parseCsv: ParseCsv | undefined,
+  ) {
+    this.needsYear = (options.year ?? options.referenceDate ?? options.after?.year ?? null) === null;
+    this.mtimeMs = this.needsYear && (mtimeMs ?? 0) >= 0 ? mtimeMs : undefined;
+    this.options = { ...options, referenceDate: options.referenceDate ?? this.mtimeMs };
+  }
+
+  readonly push = (bytes: Uint8Array): KlogEntry[] => {
+    const text = this.decoder.decode(bytes);
+    this.endsInMidLine = !text.endsWith('\n');
+    if (this.parser !== null) return this.checked(this.parser.push(text));
+    // A full head that is still undecided waits for the end of a long line.
+    this.hasNewText ||= this.text.length < HEAD_LENGTH || text.includes('\n');
+    this.text += text;
+    if (this.text.length < HEAD_LENGTH) return [];
+    if (this.head === null) return this.text.length > MAX_EXPORT_LENGTH ? this.stream(null) : this.look(false);
+    if (this.isExport(this.head)) return this.text.length > MAX_EXPORT_LENGTH ? this.refuse(EXPORT_TOO_LONG) : [];
+    return this.text.length > MAX_UNSORTED_LENGTH ? this.stream(null) : [];
+  };
+
+  /** A pipe that stalls in the middle of a line may well be in the middle of a record. */
+  readonly flush = (): KlogEntry[] =>
+    this.look(true).concat(this.endsInMidLine ? [] : this.checked(this.parser?.flush() ?? []));
+
+  readonly flushIdle = (): KlogEntry[] => this.look(true).concat(this.checked(this.parser?.flushIdle() ?? []));
+
+  readonly end = (): KlogEntry[] => {
+    const rest = this.decoder.end();
+    if (this.parser !== null) return this.checked(this.parser.push(rest).concat(this.parser.end()));
+    const text = this.text + rest;
+    const head = this.head ?? inspectHead(text, true, this.options);
+    if (head.encoding === 'compressed') return this.refuse(findEncodingFault(text));
+    if (!this.isExport(head) && head.order === 'oldest-first') {
+      return this.parseWhole((options) => parseKlog(text, options), head.entries);
+    }
+    const exported = (head.form === 'csv' && this.readCsv(text)) || text;
+    const entries = this.parseWhole((options) => parseKlogExport(exported, options));
+    this.hasLineNumbers = entries.every(({ raw, offset }) => text.startsWith(firstLine(raw), offset));
+    return entries;
+  };
+
+  /** Starts to stream the file if its head allows it. A pipe that `isLive` may never end, so its rows are not sorted. */
+  private look(isLive: boolean): KlogEntry[] {
+    if (this.parser !== null) return [];
+    const head = this.head ?? (this.hasNewText ? inspectHead(this.text, false, this.options) : null);
+    this.hasNewText = false;
+    if (head === null) return [];
+    if (head.encoding === 'compressed') return this.refuse(findEncodingFault(this.text));
+    if (!this.isExport(head) && (isLive || head.order === 'oldest-first')) return this.stream(head);
+    if (this.text.length >= HEAD_LENGTH) this.head = head;
+    return [];
+  }
+
+  private isExport({ form, order }: InputHead): boolean {
+    return form === 'csv' ? this.parseCsv !== undefined : form === 'document' || order === 'newest-first';
+  }
+
+  private stream(fresh: InputHead | null): KlogEntry[] {
+    const { text, options } = this;
+    const { firstTime = null, entries = [], parser = null } = fresh ?? this.head ?? {};
+    this.text = '';
+    // A stream cannot go back to date its first records, so it starts from the time that they turn out to have.
+    const isRedated = this.needsYear && firstTime !== (entries.find(({ timestamp }) => timestamp)?.timestamp ?? null);
+    const referenceDate = findEarlierReference(entries, this.mtimeMs);
+    const dating = isRedated ? { after: firstTime } : referenceDate === null ? null : { referenceDate };
+    const canGoOn = parser !== null && this.head === null && dating === null && options.where === undefined;
+    this.parser = canGoOn ? parser : createChunkParser({ ...options, ...dating });
+    return this.checked(canGoOn ? entries : this.parser.push(text));
+  }
+
+  /** `unfiltered` is what `parse` gives without the `where` option, if that is at hand. */
+  private parseWhole(parse: (options: ParseOptions) => KlogEntry[], unfiltered?: KlogEntry[]): KlogEntry[] {
+    const { options, mtimeMs } = this;
+    if (mtimeMs === undefined && unfiltered === undefined) return parse(options);
+    const entries = unfiltered ?? parse({ ...options, where: undefined });
+    const referenceDate = findEarlierReference(entries, mtimeMs);
+    if (referenceDate !== null) return this.checked(parse({ ...options, referenceDate }));
+    return options.where === undefined ? entries : parse(options);
+  }
+
+  private readCsv(text: string): readonly object[] | undefined {
+    const csv = text.slice(findForm(text).start).replace(/^\ufeff/, '');
+    return this.parseCsv?.(csv, { delimiter: findCsvDelimiter(firstLine(csv)) ?? ',' });
+  }
+
+  private checked(entries: KlogEntry[]): KlogEntry[] {
+    return this.mtimeMs === undefined ? entries : reportAfterMtime(entries, this.mtimeMs);
+  }
+
+  private refuse(diagnostic: Diagnostic | null): KlogEntry[] {
+    this.isRefused = true;
+    return diagnostic === null ? [] : [toDiagnosticEntry(diagnostic)];
+  }
+}

@@ -1,0 +1,61 @@
+/** The platform's decompressor of gzip. A call settles once its output has been handed over, and rejects on bad data. */
+export interface Decompressor {
+  write(bytes: Uint8Array): Promise<void>;
+  end(): Promise<void>;
+  destroy(): void;
+}
+
+export type OpenDecompressor = (onOutput: (bytes: Uint8Array) => void) => Decompressor;
+
+/** Deflate cannot turn one byte into more than this many. */
+const MAX_EXPANSION = 1032;
+
+export const DATA_AFTER_GZIP = 'other data follows the end of the gzip data';
+
+export function isGzip(start: Uint8Array): boolean {
+  return start[0] === 0x1f && (start[1] ?? 0x8b) === 0x8b;
+}
+
+/**
+ * Decompresses a gzip file, which is one or more members in a row. Everything before a failure is delivered first.
+ *
+ * A decompressor drops the output of a write that fails, as one does if text follows a member in it, and a browser's
+ * takes only one member. So a write must end where a member does. A member's last four bytes give the size of its
+ * output, and so each write ends at the first four bytes that could be that size.
+ */
+export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecompressor): AsyncGenerator<Uint8Array> {
+  const output: Uint8Array[] = [];
+  // Both are unsigned 32-bit numbers, as in the format.
+  let outputSize = 0;
+  let lastFourBytes = -1;
+  let mayBeAfterMember = false;
+  const onOutput = (bytes: Uint8Array): void => {
+    output.push(bytes);
+    outputSize = (outputSize + bytes.length) >>> 0;
+  };
+  let decompressor = open(onOutput);
+  try {
+    for await (const chunk of chunks) {
+      for (let start = 0, end = 0; end < chunk.length; start = end) {
+        mayBeAfterMember = lastFourBytes === outputSize && outputSize > 0;
+        if (mayBeAfterMember && isGzip(chunk.subarray(start))) {
+          await decompressor.end();
+          decompressor = open(onOutput);
+          outputSize = 0;
+          mayBeAfterMember = false;
+        }
+        do lastFourBytes = ((lastFourBytes >>> 8) | ((chunk[end++] ?? 0) << 24)) >>> 0;
+        while (end < chunk.length && (lastFourBytes - outputSize) >>> 0 > MAX_EXPANSION * (end - start + 1));
+        await decompressor.write(chunk.subarray(start, end));
+        while (output.length > 0) yield* output.splice(0);
+      }
+    }
+    await decompressor.end();
+    yield* output.splice(0);
+  } catch (error) {
+    yield* output;
+    throw mayBeAfterMember ? new Error(DATA_AFTER_GZIP, { cause: error }) : error;
+  } finally {
+    decompressor.destroy();
+  }
+}

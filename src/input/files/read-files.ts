@@ -1,0 +1,230 @@
+import type { KlogEntry, NamedEntry } from '../../model/entry.js';
+import { toSettings, type ParseOptions } from '../../parse/options.js';
+import { checkFunction } from '../../support/arguments.js';
+import { createLogNamer } from '../log-namer.js';
+import { BatchIterator } from '../stream/batch-iterator.js';
+import { EntryBatches } from '../stream/entry-batches.js';
+import { openReader, type Input } from '../stream/reader.js';
+import { FileParser, toDiagnosticEntry } from './file-parser.js';
+import { gunzip, isGzip, type OpenDecompressor } from './gzip.js';
+
+/** The options of `readLog`, `readLogs` and `readBlobs`. */
+export interface ReadOptions extends ParseOptions {
+  /**
+   * Your CSV library: gets the text from its header row on, and returns a row object for each line. Without it, CSV
+   * gets `export-file`.
+   */
+  readonly parseCsv?: ((text: string, format: { readonly delimiter: string }) => readonly object[]) | undefined;
+  /** Called as the files are read, with their bytes as stored, over all of them. The total is `null` for a pipe. */
+  readonly onProgress?:
+    ((progress: { file: string; bytesRead: number; bytesTotal: number | null }) => void) | undefined;
+  /** An `AbortSignal`, which ends the loop with its reason. */
+  readonly signal?:
+    | (typeof globalThis extends { AbortSignal: { prototype: infer PlatformSignal } }
+        ? PlatformSignal
+        : {
+            throwIfAborted(): void;
+            addEventListener(type: 'abort', listener: () => void): void;
+            removeEventListener(type: 'abort', listener: () => void): void;
+          })
+    | undefined;
+}
+
+/** What a platform knows of a file, and how it reads one. */
+export interface InputFile {
+  readonly path: string;
+  /** `null` for a pipe. */
+  readonly sizeBytes: number | null;
+  readonly mtimeMs: number | undefined;
+  /** Its bytes as stored. */
+  readonly open: () => Input<Uint8Array>;
+  readonly openDecompressor: OpenDecompressor;
+}
+
+type FileEntry = NamedEntry & { readonly file: string; readonly line: number | null };
+
+/** A pipe that has kept the reader waiting for this long is taken for a live log. */
+const LIVE_PIPE_WAIT_MS = 500;
+/** A Blob may hand over all its bytes at once, which would be one huge batch. */
+const MAX_CHUNK_BYTES = 2 ** 16;
+
+/** The entries of one file. If reading fails, the loop rejects after the entries that were read. */
+export function readFile(find: () => Promise<InputFile>, options: ReadOptions): AsyncIterableIterator<KlogEntry> {
+  return iterate(options, async function* (reader) {
+    const file = await find();
+    reader.expect([file]);
+    for await (const { entries, failure } of reader.read(file)) {
+      yield entries;
+      if (failure !== null) throw failure;
+    }
+  });
+}
+
+/** The entries of one file after another. A file that fails ends in a text entry with `unreadable-file`. */
+export function readFiles(find: () => Promise<InputFile[]>, options: ReadOptions): AsyncIterableIterator<FileEntry> {
+  return iterate(options, async function* (reader) {
+    const files = await find();
+    const names = shortNames(files);
+    reader.expect(files);
+    for (const [index, file] of files.entries()) {
+      const { path } = file;
+      const name = names[index] ?? path;
+      const nameOf = createLogNamer(name);
+      let last: KlogEntry | undefined;
+      for await (const { entries, hasLineNumbers, failure } of reader.read(file)) {
+        yield entries.map((entry) => ({
+          log: nameOf(entry),
+          entry,
+          file: path,
+          line: hasLineNumbers ? entry.lineNumber : null,
+        }));
+        last = entries.at(-1) ?? last;
+        if (failure === null) continue;
+        const message = `The file could not be read${last ? ' to its end' : ''}: ${failure.message}`;
+        const entry = toDiagnosticEntry({ code: 'unreadable-file', message }, last);
+        yield [{ log: name, entry, file: path, line: null }];
+      }
+    }
+  });
+}
+
+/** Names each file by what its path does not share with all the others. */
+function shortNames(files: readonly InputFile[]): string[] {
+  const split = files.map(({ path }) => path.split(/[/\\]/).filter((name) => name !== '.'));
+  const [first = []] = split;
+  const shared = first.findIndex((name, depth) =>
+    split.some((parts) => parts[depth] !== name || depth === parts.length - 1),
+  );
+  return split.map((parts) => parts.slice(shared).join('/'));
+}
+
+/** Hands out the items of batches. Leaving the loop ends a read that waits on a silent input. */
+function iterate<Item>(
+  options: ReadOptions,
+  open: (reader: FileReader) => AsyncGenerator<Item[], void>,
+): AsyncIterableIterator<Item> {
+  // A mistake in the options throws now, and is not blamed on a file.
+  toSettings(options);
+  for (const name of ['parseCsv', 'onProgress'] as const) {
+    if (options[name] !== undefined) checkFunction(name, options[name]);
+  }
+  const reader = new FileReader(options);
+  const batches = open(reader);
+  return new BatchIterator({
+    read: async () => {
+      const next = await batches.next();
+      return next.done === true ? null : next.value;
+    },
+    async cancel() {
+      reader.stop();
+      await batches.return(undefined);
+    },
+  });
+}
+
+interface Batch {
+  readonly entries: KlogEntry[];
+  readonly hasLineNumbers: boolean;
+  /** Only a file's last batch has one. */
+  readonly failure: Error | null;
+}
+
+class FileReader {
+  private bytesRead = 0;
+  private bytesTotal: number | null = null;
+  private isStopped = false;
+  /** Makes the pending read end as if the file had. */
+  private endRead: (() => void) | null = null;
+
+  constructor(private readonly options: ReadOptions) {}
+
+  expect(files: readonly InputFile[]): void {
+    const total = files.reduce((sum, { sizeBytes }) => sum + (sizeBytes ?? NaN), 0);
+    this.bytesTotal = Number.isNaN(total) ? null : total;
+  }
+
+  readonly stop = (): void => {
+    this.isStopped = true;
+    this.endRead?.();
+  };
+
+  async *read(file: InputFile): AsyncGenerator<Batch> {
+    const { path } = file;
+    const { parseCsv, onProgress, signal } = this.options;
+    const failures: Error[] = [];
+    // As Node's own errors do, it says which file failed.
+    const fail = (error: unknown): [] => {
+      failures.push(Object.assign(error instanceof Error ? error : new Error(String(error)), { path }));
+      return [];
+    };
+    const parseCsvOrFail: typeof parseCsv = (text, format) => {
+      try {
+        return parseCsv?.(text, format) ?? [];
+      } catch (error) {
+        return fail(error);
+      }
+    };
+
+    signal?.throwIfAborted();
+    const parser = new FileParser(this.options, file.mtimeMs, parseCsv && parseCsvOrFail);
+    const flushAfterMs = file.sizeBytes === null ? LIVE_PIPE_WAIT_MS : null;
+    const batches = new EntryBatches(openReader(this.readUnpacked(file, fail)), parser, flushAfterMs);
+    signal?.addEventListener('abort', this.stop);
+    try {
+      while (!parser.isRefused) {
+        const entries = await batches.read();
+        signal?.throwIfAborted();
+        if (entries === null) break;
+        // A file may have grown since it was measured.
+        const bytesTotal = this.bytesTotal === null ? null : Math.max(this.bytesTotal, this.bytesRead);
+        onProgress?.({ file: path, bytesRead: this.bytesRead, bytesTotal });
+        yield { entries, hasLineNumbers: parser.hasLineNumbers, failure: null };
+      }
+    } finally {
+      signal?.removeEventListener('abort', this.stop);
+      this.endRead?.();
+      await batches.cancel();
+    }
+    if (failures[0] !== undefined) yield { entries: [], hasLineNumbers: true, failure: failures[0] };
+  }
+
+  /** After a failure the bytes end, so that those before it can still be parsed. */
+  private async *readUnpacked(file: InputFile, onFailure: (error: unknown) => void): AsyncGenerator<Uint8Array> {
+    const stored = this.readStored(file);
+    async function* startingWith(first: Uint8Array): AsyncGenerator<Uint8Array> {
+      yield first;
+      yield* stored;
+    }
+    try {
+      const { done, value: first } = await stored.next();
+      if (done !== true) {
+        yield* isGzip(first) ? gunzip(startingWith(first), file.openDecompressor) : startingWith(first);
+      }
+    } catch (error) {
+      onFailure(error);
+    } finally {
+      await stored.return();
+    }
+  }
+
+  private async *readStored(file: InputFile): AsyncGenerator<Uint8Array, void> {
+    const input = openReader(file.open());
+    try {
+      while (!this.isStopped) {
+        const read = await new Promise<IteratorResult<Uint8Array, unknown>>((resolve, reject) => {
+          this.endRead = resolve.bind(null, { done: true, value: undefined });
+          Promise.resolve(input.read()).then(resolve, reject);
+        });
+        if (read.done === true) return;
+        for (let start = 0; start < read.value.length; start += MAX_CHUNK_BYTES) {
+          const chunk = read.value.subarray(start, start + MAX_CHUNK_BYTES);
+          this.bytesRead += chunk.length;
+          yield chunk;
+        }
+      }
+    } finally {
+      // A read may be pending, and may never settle.
+      await input.cancel(true);
+    }
+  }
+}
