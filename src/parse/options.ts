@@ -40,8 +40,25 @@ export interface ParseOptions {
   readonly where?: ((header: RecordHeader) => boolean) | undefined;
 }
 
+/** The start of a line, and what a parser must know to begin there instead of at the start of the log. */
+export interface ResumePoint {
+  /** How many bytes of the log come before the line. */
+  readonly byte: number;
+  /** The `offset` and `lineNumber` of an entry that starts on the line. */
+  readonly offset: number;
+  readonly lineNumber: number;
+  /** The time of the last dated record before the line. It takes the place of the `after` option. */
+  readonly after: Timestamp | null;
+}
+
+export function startOfLog(after: Timestamp | null = null): ResumePoint {
+  return { byte: 0, offset: 0, lineNumber: 1, after };
+}
+
 /** The options, checked and with their defaults. */
 export interface Settings extends TimeSettings {
+  /** Where the input starts in its log. Only at byte 0 do its first lines show what form the log has. */
+  readonly start: ResumePoint;
   readonly isStrict: boolean;
   readonly isForeign: ((line: string) => boolean) | null;
   readonly collapsed: 'auto' | boolean;
@@ -57,7 +74,7 @@ const DEFAULT_MAX_ENTRY_LENGTH = 2 ** 24;
 /** Half of the longest string that V8 can hold, which leaves room for a chunk beside the entry. */
 const HIGHEST_MAX_ENTRY_LENGTH = 2 ** 28;
 
-export function toSettings(options: ParseOptions | undefined = {}): Settings {
+export function toSettings(options: ParseOptions | undefined = {}, resumePoint?: ResumePoint): Settings {
   checkIsObject(options);
   const {
     year,
@@ -84,8 +101,10 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
   checkNumber('maxEntryLength', maxEntryLength, `a whole number from 1 to ${HIGHEST_MAX_ENTRY_LENGTH}`, (value) =>
     isIntegerIn(value, 1, HIGHEST_MAX_ENTRY_LENGTH),
   );
-  const after = readAfter(options.after);
+  const start = resumePoint ?? startOfLog(options.after);
+  const after = readAfter(start.after);
   return {
+    start,
     // A year that overruled the log's own in the part before goes on doing so.
     year: after === null || after.yearFrom === 'option' ? (year ?? null) : null,
     after,
@@ -101,8 +120,8 @@ export function toSettings(options: ParseOptions | undefined = {}): Settings {
   };
 }
 
-function readAfter(after: Timestamp | null | undefined): DatedTimestamp | null {
-  if (after === undefined || after === null || after.year === null) return null;
+function readAfter(after: Timestamp | null): DatedTimestamp | null {
+  if (after === null || after.year === null) return null;
   if (isInRange(after) && Number.isInteger(after.year) && Number.isFinite(after.epochMicros)) return after;
   throw new TypeError(`after must be a record's timestamp, but got ${describe(after)}. For a Date, use referenceDate.`);
 }

@@ -1,4 +1,4 @@
-import type { DatedTimestamp, UndatedTimestamp, WallClock } from '../model/timestamp.js';
+import type { DatedTimestamp, Timestamp, UndatedTimestamp, WallClock } from '../model/timestamp.js';
 import { wallMs } from './calendar.js';
 
 /** `epochMs` is that of the clock's whole second. */
@@ -29,7 +29,8 @@ export function undated({ month, day, hour, minute, second, microsecond }: WallC
   };
 }
 
-/** How far the timestamp's wall clock is ahead of UTC. */
-export function offsetMsOf(time: DatedTimestamp): number {
+/** How far the timestamp's wall clock is ahead of UTC; 0 if it is undated. */
+export function offsetMsOf(time: Timestamp): number {
+  if (time.year === null) return 0;
   return wallMs(time.year, time) - Math.round((time.epochMicros - time.microsecond) / 1e6) * 1000;
 }

@@ -1,41 +1,24 @@
 import { isRecord, type KlogRecord } from '../../model/entry.js';
-import type { Timestamp } from '../../model/timestamp.js';
+import type { DatedTimestamp, Timestamp } from '../../model/timestamp.js';
 import { LF } from '../../syntax/characters.js';
-import { nearestYear } from '../../time/calendar.js';
+import { offsetMsOf } from '../../time/timestamps.js';
 import { parseKlog } from '../text.js';
-import { zoneOffsetMs } from './dating.js';
-import { isSameLayout, layoutOf, mayBeQuoted, type SeekableLog } from './head.js';
-import { readBytes, Scanner, type ScannedRecord } from './scanner.js';
+import { isSameLayout, layoutOf, mayBeQuoted } from './prefix-layout.js';
+import { readRange, Scanner, type ScannedRecord } from './scanner.js';
+import type { SeekableLog } from './seekable.js';
 
 /** A byte at which a range can start, and the time of the range's first record. */
 export interface Boundary {
   readonly start: number;
   readonly timestamp: Timestamp;
-  /** The year that a parse of the whole log gives the record, if what was read near it settles that. */
-  readonly knownYear: number | null;
-  /** Whether the record or its envelope states the year, as those after it then will. */
-  readonly statesYear: boolean;
+  /** A time at or near the record's that has the year which a parse of the whole log gives it, if one was read. */
+  readonly evidence: DatedTimestamp | null;
 }
 
-/** The start of the log. */
-function firstBoundary({ head: { first, evidence }, options }: SeekableLog): Boundary {
-  const { timestamp } = first;
-  return {
-    start: 0,
-    timestamp,
-    knownYear: options.year ?? (evidence && nearestYear(timestamp, evidence)),
-    statesYear: statesYear(first),
-  };
-}
-
-/** `record` is as the scanner has it, and `alone` as its own text gives it. */
-function boundaryAt(start: number, { timestamp }: KlogRecord, alone: KlogRecord, { options }: SeekableLog): Boundary {
-  const isOverruled = options.year !== undefined && timestamp.yearFrom !== 'option';
-  return { start, timestamp, knownYear: isOverruled ? null : timestamp.year, statesYear: statesYear(alone) };
-}
-
-function statesYear({ timestamp }: KlogRecord): boolean {
-  return timestamp.yearFrom === 'record' || timestamp.yearFrom === 'envelope';
+/** The `year` option overrules any year that the log shows. */
+function findEvidence(times: readonly Timestamp[], { settings }: SeekableLog): DatedTimestamp | null {
+  const datedTimes = times.filter((time) => time.year !== null);
+  return datedTimes.find(({ yearFrom }) => settings.year === null || yearFrom === 'option') ?? null;
 }
 
 /** Twice the default `maxEntryLength`. */
@@ -46,7 +29,8 @@ const MAX_DOUBTFUL_RECORDS = 1000;
 /** The start of the log, and the first boundary in each later stretch of `stretchBytes` that has one. */
 export async function findBoundaries(seekable: SeekableLog, stretchBytes: number): Promise<Boundary[]> {
   const finder = new BoundaryFinder(seekable);
-  const boundaries = [firstBoundary(seekable)];
+  const { first, firstTimes } = seekable;
+  const boundaries = [{ start: 0, timestamp: first.timestamp, evidence: findEvidence(firstTimes, seekable) }];
   for (let from = stretchBytes; from < seekable.log.size; from += stretchBytes) {
     const boundary = await finder.find(from, from + stretchBytes);
     if (boundary !== null) boundaries.push(boundary);
@@ -54,7 +38,10 @@ export async function findBoundaries(seekable: SeekableLog, stretchBytes: number
   return boundaries;
 }
 
-/** Finds boundaries in rising order. Passing one over makes a range longer, but a wrong one misreads the log. */
+/**
+ * Finds boundaries in rising order. It skips any that is in doubt: that only makes a range longer, while a wrong
+ * boundary would misread the log.
+ */
 export class BoundaryFinder {
   private scanner: Scanner | null = null;
   /** The last two records, none of them from before the latest boundary. */
@@ -71,14 +58,14 @@ export class BoundaryFinder {
     // A record is seen only once it has ended.
     const limit = Math.min(from + MAX_SEARCH_BYTES, 2 * before - from + this.seekable.lookBackBytes);
     for (let seen = await scanner.peek(limit); seen !== null; seen = await scanner.peek(limit)) {
-      const { record, start } = seen;
+      const { entry: record, byte: start } = seen;
       if (start !== null && start >= before) break;
       await scanner.take(limit);
       const alone = start !== null && start >= from ? await this.readAsFirst(seen, scanner) : null;
       if (start !== null && alone !== null && this.accepts(seen, alone)) {
         this.recent = [record];
         this.doubtfulCount = 0;
-        return boundaryAt(start, record, alone, this.seekable);
+        return { start, timestamp: record.timestamp, evidence: findEvidence([record.timestamp], this.seekable) };
       }
       this.recent = [...this.recent.slice(-1), record];
     }
@@ -86,12 +73,12 @@ export class BoundaryFinder {
   }
 
   /** Reads on in the last scanner if that is near enough. */
-  private async scannerBefore(position: number): Promise<Scanner> {
-    const { log, head, options, framing, lookBackBytes } = this.seekable;
-    const start = Math.max(0, position - lookBackBytes);
+  private async scannerBefore(byte: number): Promise<Scanner> {
+    const { log, isCollapsed, options, framing, lookBackBytes } = this.seekable;
+    const start = Math.max(0, byte - lookBackBytes);
     const isStale = this.recent.some((record) => this.mayBeMisjudged(record));
-    if (this.scanner !== null && start <= this.scanner.position && !isStale) return this.scanner;
-    this.assumesCollapsed = start > 0 && head.isCollapsed && !(await readBytes(log, start, position)).includes(LF);
+    if (this.scanner !== null && start <= this.scanner.nextByte && !isStale) return this.scanner;
+    this.assumesCollapsed = start > 0 && isCollapsed && !(await readRange(log, start, byte)).includes(LF);
     this.recent = [];
     this.scanner = new Scanner(log, {
       start,
@@ -100,8 +87,8 @@ export class BoundaryFinder {
       parseOptions: {
         ...framing,
         collapsed: this.assumesCollapsed || framing.collapsed,
-        // The option is the year of the log's first record.
-        year: start === 0 ? options.year : undefined,
+        // These options date the log's first record, and no other.
+        ...(start === 0 && { year: options.year, after: options.after }),
       },
     });
     return this.scanner;
@@ -110,15 +97,15 @@ export class BoundaryFinder {
   /** The record as a range that starts with it would give it; `null` if a boundary there might change any record. */
   private async readAsFirst(seen: ScannedRecord, scanner: Scanner): Promise<KlogRecord | null> {
     const { seekable, recent } = this;
-    const { record } = seen;
+    const { entry: record } = seen;
     if (mayBeFalseStart(seen, seekable)) return null;
     if (seen.startsLine) return readAlone([record], seekable);
 
-    if (!seekable.head.isCollapsed || this.mayBeMisjudged(record) || recent.length < 2) return null;
+    if (!seekable.isCollapsed || this.mayBeMisjudged(record) || recent.length < 2) return null;
     // It can take two records to show that a line is collapsed, so each side of the boundary must show it.
     if (readAlone(recent, seekable) === null || readAlone([...recent, record], seekable) === null) return null;
     const next = await scanner.peek(Infinity);
-    return readAlone(next === null ? [record] : [record, next.record], seekable);
+    return readAlone(next === null ? [record] : [record, next.entry], seekable);
   }
 
   private mayBeMisjudged({ lineNumber }: KlogRecord): boolean {
@@ -131,9 +118,9 @@ export class BoundaryFinder {
 }
 
 /** Whether a parser that had read the log from its start might see no record here. */
-function mayBeFalseStart({ record, isFirstOfStream }: ScannedRecord, { head }: SeekableLog): boolean {
+function mayBeFalseStart({ entry: record, isFirstOfStream }: ScannedRecord, { layout: usual }: SeekableLog): boolean {
   const layout = layoutOf(record);
-  const mayBeInBlock = layout !== null && !isSameLayout(layout, head.layout) && mayBeQuoted(layout, head.layout);
+  const mayBeInBlock = layout !== null && !isSameLayout(layout, usual) && mayBeQuoted(layout, usual);
   return mayBeInBlock || isFirstOfStream || mayBeRow(record);
 }
 
@@ -152,12 +139,16 @@ function readAlone(records: readonly KlogRecord[], { framing }: SeekableLog): Kl
 }
 
 /** Whether this is surely a record, but a later one would be a safer boundary. */
-function isDoubtful({ record, interrupts }: ScannedRecord, alone: KlogRecord, { head, options }: SeekableLog): boolean {
+function isDoubtful(
+  { entry: record, interrupts }: ScannedRecord,
+  alone: KlogRecord,
+  { layout: usual, options }: SeekableLog,
+): boolean {
   const layout = layoutOf(record);
   // An unusual prefix may be the start of a line in another record's message.
-  if (interrupts || (layout !== null && !isSameLayout(layout, head.layout))) return true;
+  if (interrupts || (layout !== null && !isSameLayout(layout, usual))) return true;
   // A line that was collected late would give its range the wrong zone.
   const learnsZone =
     options.timeZone === undefined && [record, alone].some(({ timestamp }) => timestamp.zoneFrom === 'envelope');
-  return learnsZone && zoneOffsetMs(alone.timestamp) !== zoneOffsetMs(record.timestamp);
+  return learnsZone && offsetMsOf(alone.timestamp) !== offsetMsOf(record.timestamp);
 }

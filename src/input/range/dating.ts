@@ -1,37 +1,45 @@
 import { isRecord } from '../../model/entry.js';
-import { MS_PER_DAY, type Timestamp } from '../../model/timestamp.js';
+import { MS_PER_DAY, type DatedTimestamp } from '../../model/timestamp.js';
 import { nearestYear, wallMs } from '../../time/calendar.js';
-import { offsetMsOf } from '../../time/timestamps.js';
-import { toEpochMs, type Zone } from '../../time/zone.js';
+import { dated, offsetMsOf } from '../../time/timestamps.js';
+import { toEpochMs } from '../../time/zone.js';
 import { parseKlog } from '../text.js';
 import { BoundaryFinder, type Boundary } from './boundaries.js';
-import type { SeekableLog } from './head.js';
+import type { SeekableLog } from './seekable.js';
 
-/** A boundary with the year that a parse of the whole log gives its record. */
+/** A boundary, dated as a parse of the whole log dates its record. */
 export interface DatedBoundary extends Boundary {
-  readonly year: number;
+  readonly timestamp: DatedTimestamp;
+  /**
+   * When the record was written, in epoch milliseconds. The two differ in an hour that a clock change repeats. Only the
+   * records before the boundary could tell which is right, so no range starts there.
+   */
+  readonly earliestMs: number;
+  readonly latestMs: number;
 }
 
-/**
- * Boundaries that seem further apart than this might be more than half a year apart, so the log is read between them.
- */
+export function isAmbiguous({ earliestMs, latestMs }: DatedBoundary): boolean {
+  return earliestMs !== latestMs;
+}
+
+/** Boundaries that seem further apart than this might be over half a year apart, so the log is read between them. */
 const MAX_TRUSTED_GAP_MS = 30 * MS_PER_DAY;
 const MAX_HALVINGS = 5;
 
-/** Dates a log's boundaries, from its first on; `null` if nothing gives a year. */
+/** Dates a log's boundaries, of which the first is at its start; `null` if nothing gives a year. */
 export async function dateBoundaries(
   seekable: SeekableLog,
   boundaries: readonly Boundary[],
 ): Promise<DatedBoundary[] | null> {
   const knownIndex = Math.max(
     0,
-    boundaries.findIndex(({ knownYear }) => knownYear !== null),
+    boundaries.findIndex(({ evidence }) => evidence !== null),
   );
   const boundary = boundaries[knownIndex];
-  const year = boundary?.knownYear ?? yearByReference(seekable);
-  if (boundary === undefined || year === null) return null;
+  const evidence = boundary?.evidence ?? dateByOptions(seekable);
+  if (boundary === undefined || evidence === null) return null;
 
-  const known = { ...boundary, year };
+  const known = dateNear(seekable, evidence, boundary);
   const earlier = await dateInTurn(seekable, known, boundaries.slice(0, knownIndex).reverse());
   return [...earlier.reverse(), known, ...(await dateInTurn(seekable, known, boundaries.slice(knownIndex + 1)))];
 }
@@ -43,14 +51,13 @@ export async function dateBoundary(
   boundary: Boundary,
   halvings = MAX_HALVINGS,
 ): Promise<DatedBoundary> {
-  if (boundary.knownYear !== null) return { ...boundary, year: boundary.knownYear };
-  const year = nearestYear(boundary.timestamp, { ...neighbour.timestamp, year: neighbour.year });
-  const gapMs = Math.abs(wallMs(year, boundary.timestamp) - wallMs(neighbour.year, neighbour.timestamp));
-  if (gapMs <= MAX_TRUSTED_GAP_MS || halvings === 0) return { ...boundary, year };
+  const guess = dateNear(seekable, boundary.evidence ?? neighbour.timestamp, boundary);
+  const isNear = Math.abs(guess.earliestMs - neighbour.earliestMs) <= MAX_TRUSTED_GAP_MS;
+  if (boundary.evidence !== null || isNear || halvings === 0) return guess;
 
   const halfway = Math.ceil((neighbour.start + boundary.start) / 2);
   const middle = await new BoundaryFinder(seekable).find(halfway, Math.max(neighbour.start, boundary.start));
-  if (middle === null) return { ...boundary, year };
+  if (middle === null) return guess;
   return dateBoundary(seekable, await dateBoundary(seekable, neighbour, middle, halvings - 1), boundary, halvings - 1);
 }
 
@@ -59,36 +66,28 @@ async function dateInTurn(
   known: DatedBoundary,
   boundaries: readonly Boundary[],
 ): Promise<DatedBoundary[]> {
-  const dated: DatedBoundary[] = [];
-  for (const boundary of boundaries) dated.push(await dateBoundary(seekable, dated.at(-1) ?? known, boundary));
-  return dated;
+  const done: DatedBoundary[] = [];
+  for (const boundary of boundaries) done.push(await dateBoundary(seekable, done.at(-1) ?? known, boundary));
+  return done;
 }
 
-function yearByReference({ head, framing, options: { referenceDate, timeZone } }: SeekableLog): number | null {
-  return parseKlog(head.first.raw, { ...framing, referenceDate, timeZone }).find(isRecord)?.timestamp.year ?? null;
+/** The time of the first record, if the options alone give one. */
+function dateByOptions({ first, options, settings: { year } }: SeekableLog): DatedTimestamp | null {
+  const time = parseKlog(first.raw, { ...options, where: undefined }).find(isRecord)?.timestamp ?? first.timestamp;
+  if (year !== null) return dated(time, year, wallMs(year, time), 'option', 'assumed');
+  return time.year === null ? null : time;
 }
 
-/**
- * When a boundary's record was written, in epoch milliseconds. The two differ in an hour that a clock change repeats.
- * Only the records before the boundary could tell which is right, so no range starts there.
- */
-export interface Instants {
-  readonly earliestMs: number;
-  readonly latestMs: number;
-}
-
-/** `zone` is that of the `timeZone` option, which the timestamp was read without. */
-export function instantsOf({ year, timestamp }: { year: number; timestamp: Timestamp }, zone: Zone | null): Instants {
-  const isAbsolute = timestamp.zoneFrom === 'record';
-  const localMs = wallMs(isAbsolute ? timestamp.year : year, timestamp) + timestamp.microsecond / 1000;
-  const itsZone = isAbsolute ? 0 : (zone ?? zoneOffsetMs(timestamp));
-  return { earliestMs: toEpochMs(itsZone, localMs, -Infinity), latestMs: toEpochMs(itsZone, localMs, Infinity) };
-}
-
-export function zoneOffsetMs(timestamp: Timestamp): number {
-  return timestamp.year === null ? 0 : offsetMsOf(timestamp);
-}
-
-export function isAmbiguous({ earliestMs, latestMs }: Instants): boolean {
-  return earliestMs !== latestMs;
+/** Gives a boundary the year that puts it nearest to a known time, and the zone of the `timeZone` option. */
+function dateNear({ settings }: SeekableLog, known: DatedTimestamp, boundary: Boundary): DatedBoundary {
+  const time = boundary.timestamp;
+  const year = nearestYear(time, known);
+  const isAbsolute = time.zoneFrom === 'record';
+  const localMs = wallMs(isAbsolute ? time.year : year, time);
+  const zone = isAbsolute ? 0 : (settings.zone ?? offsetMsOf(time));
+  const [earliestMs, latestMs] = [toEpochMs(zone, localMs, -Infinity), toEpochMs(zone, localMs, Infinity)];
+  const zoneFrom = settings.zone === null || isAbsolute ? (time.zoneFrom ?? 'assumed') : 'option';
+  const timestamp = dated(time, year, earliestMs, known.yearFrom, zoneFrom);
+  const fractionMs = time.microsecond / 1000;
+  return { ...boundary, timestamp, earliestMs: earliestMs + fractionMs, latestMs: latestMs + fractionMs };
 }

@@ -1,9 +1,8 @@
 import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkNumber, describe, epochMsOfDate } from '../../support/arguments.js';
-import type { Zone } from '../../time/zone.js';
 import { BoundaryFinder, findBoundaries } from './boundaries.js';
-import { dateBoundaries, dateBoundary, instantsOf, isAmbiguous, type DatedBoundary, type Instants } from './dating.js';
-import { LOOK_BACK_BYTES, openSeekable, type SeekableLog } from './head.js';
+import { dateBoundaries, dateBoundary, isAmbiguous, type DatedBoundary } from './dating.js';
+import { LOOK_BACK_BYTES, openSeekable, type SeekableLog } from './seekable.js';
 import type { RandomAccess } from './scanner.js';
 import { toRange, type KlogRange } from './split.js';
 
@@ -39,17 +38,17 @@ export async function seekWithLookBack(
   options: ParseOptions | undefined = {},
   lookBackBytes: number,
 ): Promise<KlogRange> {
-  const { zone } = toSettings(options);
+  const settings = toSettings(options);
   const { sinceMs, untilMs } = readWindow(window);
-  const seekable = await openSeekable(log, options, lookBackBytes);
-  if (seekable === null) return toRange(null, log.size, options);
+  const seekable = await openSeekable(log, options, settings, lookBackBytes);
+  if (seekable === null) return toRange(null, log.size, options, settings);
 
-  const probes = await Probes.survey(seekable, zone);
+  const probes = await Probes.survey(seekable);
   const lastBefore = async (epochMs: number) => (await probes.bisect(({ latestMs }) => latestMs >= epochMs)).before;
-  let from = await lastBefore(sinceMs - DISORDER_MS);
+  let from = await lastBefore(sinceMs - MAX_DISORDER_MS);
   while (from.start > 0 && isAmbiguous(from)) from = await lastBefore(from.earliestMs);
-  const { after } = await probes.bisect(({ earliestMs }) => earliestMs > untilMs + DISORDER_MS);
-  return toRange(from, Math.max(from.start, after?.start ?? log.size), options);
+  const { after } = await probes.bisect(({ earliestMs }) => earliestMs > untilMs + MAX_DISORDER_MS);
+  return toRange(from, Math.max(from.start, after?.start ?? log.size), options, settings);
 }
 
 function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
@@ -57,21 +56,19 @@ function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
     throw new TypeError(`window must be an object such as { since, until }, but got ${describe(window)}.`);
   }
   const { since = -Infinity, until = Infinity } = window as TimeWindow;
-  const [sinceMs, untilMs] = [toEpochMs('since', since), toEpochMs('until', until)];
+  const [sinceMs, untilMs] = [readBound('since', since), readBound('until', until)];
   if (sinceMs > untilMs) throw new RangeError('since is later than until. Swap them.');
   return { sinceMs, untilMs };
 }
 
-function toEpochMs(name: string, time: Date | number): number {
+function readBound(name: string, time: Date | number): number {
   const epochMs = epochMsOfDate(time) ?? (time as number);
   checkNumber(name, epochMs, 'a valid Date or epoch milliseconds', (ms) => !Number.isNaN(ms));
   return epochMs;
 }
 
-export type Probe = DatedBoundary & Instants;
-
 /** No record may be earlier than one before it by more than this. */
-export const DISORDER_MS = 60_000;
+const MAX_DISORDER_MS = 60_000;
 /** Bisection alone would never notice that the half it leaves is out of order. */
 const SURVEYED_STRETCHES = 16;
 
@@ -79,30 +76,33 @@ const SURVEYED_STRETCHES = 16;
 class Probes {
   private constructor(
     private readonly seekable: SeekableLog,
-    private readonly zone: Zone | null,
-    private readonly probes: [Probe, ...Probe[]],
+    private readonly probes: [DatedBoundary, ...DatedBoundary[]],
   ) {
     checkOrder(probes);
   }
 
-  static async survey(seekable: SeekableLog, zone: Zone | null): Promise<Probes> {
+  static async survey(seekable: SeekableLog): Promise<Probes> {
     const { log, lookBackBytes } = seekable;
     const boundaries = await findBoundaries(seekable, Math.ceil(log.size / SURVEYED_STRETCHES));
     const nearEnd = Math.max(log.size - lookBackBytes, (boundaries.at(-1)?.start ?? 0) + 1);
     const last = await new BoundaryFinder(seekable).find(nearEnd, log.size);
     const dated = await dateBoundaries(seekable, last === null ? boundaries : [...boundaries, last]);
-    const [first, ...rest] = dated?.map((boundary) => ({ ...boundary, ...instantsOf(boundary, zone) })) ?? [];
+    const [first, ...rest] = dated ?? [];
     if (first === undefined) {
-      throw new RangeError('The log shows no year where it was read. Pass the `year` or `referenceDate` option.');
+      throw new RangeError(
+        'The log shows no year where it was read. Pass the `year`, `after` or `referenceDate` option.',
+      );
     }
-    return new Probes(seekable, zone, [first, ...rest]);
+    return new Probes(seekable, [first, ...rest]);
   }
 
   /**
    * Narrows down where records start to be late. `before` is not late, or else is the start of the log. `after` is
    * late, or else is `null` for the end of the log.
    */
-  async bisect(isLate: (probe: Probe) => boolean): Promise<{ before: Probe; after: Probe | null }> {
+  async bisect(
+    isLate: (probe: DatedBoundary) => boolean,
+  ): Promise<{ before: DatedBoundary; after: DatedBoundary | null }> {
     const { seekable, probes } = this;
     let after = probes.find(isLate) ?? null;
     let before = probes[(after === null ? probes.length : probes.indexOf(after)) - 1] ?? probes[0];
@@ -119,21 +119,20 @@ class Probes {
     return { before, after };
   }
 
-  private async probe(neighbour: Probe, from: number, before: number): Promise<Probe | null> {
+  private async probe(neighbour: DatedBoundary, from: number, before: number): Promise<DatedBoundary | null> {
     const boundary = await new BoundaryFinder(this.seekable).find(from, before);
     if (boundary === null) return null;
-    const dated = await dateBoundary(this.seekable, neighbour, boundary);
-    const probe = { ...dated, ...instantsOf(dated, this.zone) };
+    const probe = await dateBoundary(this.seekable, neighbour, boundary);
     this.probes.splice(this.probes.indexOf(neighbour) + 1, 0, probe);
     checkOrder(this.probes);
     return probe;
   }
 }
 
-function checkOrder([first, ...rest]: readonly [Probe, ...Probe[]]): void {
+function checkOrder([first, ...rest]: readonly [DatedBoundary, ...DatedBoundary[]]): void {
   let newest = first;
   for (const probe of rest) {
-    if (probe.latestMs < newest.earliestMs - DISORDER_MS) {
+    if (probe.latestMs < newest.earliestMs - MAX_DISORDER_MS) {
       const [earlier, later] = [newest, probe].map(
         ({ start, earliestMs }) => `${new Date(earliestMs).toISOString()} at byte ${start}`,
       );

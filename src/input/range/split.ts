@@ -1,8 +1,8 @@
-import { toSettings, type ParseOptions } from '../../parse/options.js';
+import { toSettings, type ParseOptions, type Settings } from '../../parse/options.js';
 import { checkNumber } from '../../support/arguments.js';
 import { findBoundaries, type Boundary } from './boundaries.js';
-import { dateBoundaries, instantsOf, isAmbiguous } from './dating.js';
-import { LOOK_BACK_BYTES, openSeekable } from './head.js';
+import { dateBoundaries, isAmbiguous } from './dating.js';
+import { LOOK_BACK_BYTES, openSeekable } from './seekable.js';
 import type { RandomAccess } from './scanner.js';
 
 /**
@@ -14,30 +14,23 @@ export interface KlogRange {
   /** The byte after the last. */
   readonly end: number;
   /**
-   * Spread these last over your own options: they carry the year across New Year. Evidence far from the boundaries is
-   * never read, so give `year` for a log that shows it only in its Traces.
+   * Spread these last over your own options. Their `after` dates the range's first record, which carries the year
+   * across New Year. Evidence far from the boundaries is never read, so give `year` for a log that shows it only in its
+   * Traces.
    */
-  readonly options: Pick<ParseOptions, 'year' | 'timeZone' | 'collapsed'>;
+  readonly options: Pick<ParseOptions, 'year' | 'after' | 'timeZone' | 'collapsed'>;
 }
 
 /** `boundary` is `null` in a log with no record. */
-export function toRange(
-  boundary: (Boundary & { readonly year?: number }) | null,
-  end: number,
-  given: ParseOptions,
-): KlogRange {
-  const { timeZone, collapsed } = given;
-  // The option would overrule what each later record states.
-  const year = boundary?.statesYear === true && given.year === undefined ? undefined : (boundary?.year ?? given.year);
-  return {
-    start: boundary?.start ?? 0,
-    end,
-    options: {
-      ...(year !== undefined && { year }),
-      ...(timeZone !== undefined && { timeZone }),
-      ...(collapsed !== undefined && { collapsed }),
-    },
-  };
+export function toRange(boundary: Boundary | null, end: number, given: ParseOptions, settings: Settings): KlogRange {
+  const start = boundary?.start ?? 0;
+  // The caller's own `year` or `after` already dates the start of the log.
+  const isDatedByCaller = start === 0 && (settings.year !== null || settings.after !== null);
+  const after = isDatedByCaller || boundary?.timestamp.year == null ? settings.after : boundary.timestamp;
+  // Beside an `after` whose year came from the option, `year` would overrule what later records state.
+  const year = isDatedByCaller || (after?.yearFrom === 'option' && settings.year === null) ? given.year : after?.year;
+  const options = Object.entries({ year, after, timeZone: given.timeZone, collapsed: given.collapsed });
+  return { start, end, options: Object.fromEntries(options.filter(([, value]) => value != null)) };
 }
 
 /**
@@ -66,14 +59,13 @@ export async function splitWithLookBack(
   options: ParseOptions | undefined = {},
   lookBackBytes: number,
 ): Promise<KlogRange[]> {
-  const { zone } = toSettings(options);
+  const settings = toSettings(options);
   checkNumber('rangeBytes', rangeBytes, 'at least 1', (bytes) => bytes >= 1);
-  const seekable = await openSeekable(log, options, lookBackBytes);
-  if (seekable === null) return [toRange(null, log.size, options)];
+  const seekable = await openSeekable(log, options, settings, lookBackBytes);
+  if (seekable === null) return [toRange(null, log.size, options, settings)];
 
   const found = await findBoundaries(seekable, Math.ceil(rangeBytes));
   const dated = await dateBoundaries(seekable, found);
-  const boundaries =
-    dated?.filter((boundary) => boundary.start === 0 || !isAmbiguous(instantsOf(boundary, zone))) ?? found;
-  return boundaries.map((boundary, index) => toRange(boundary, boundaries[index + 1]?.start ?? log.size, options));
+  const boundaries = dated?.filter((boundary) => boundary.start === 0 || !isAmbiguous(boundary)) ?? found;
+  return boundaries.map((each, index) => toRange(each, boundaries[index + 1]?.start ?? log.size, options, settings));
 }

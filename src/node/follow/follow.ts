@@ -1,14 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createParser, type Diagnostic, type KlogEntry, type ParseOptions } from '../../index.js';
-import { ignore } from '../../input/stream/reader.js';
+import type { Diagnostic, KlogEntry, ParseOptions } from '../../index.js';
+import { findObstacle, inspectStart } from '../../input/range/seekable.js';
+import { startOfLog, toSettings } from '../../parse/options.js';
 import { checkNumber } from '../../support/arguments.js';
 import { toDiagnosticEntry } from '../../input/files/file-parser.js';
 import { toPath } from '../files.js';
 import type { FollowedFile } from './followed-file.js';
+import { Poller } from './poller.js';
 import { PositionParser } from './position-parser.js';
-import { FILE_START, readPosition, type FollowPosition, type LineStart, type Position } from './position.js';
-import { findRefusal } from './refusal.js';
-import { openCurrent, openSuccessor, reopen, type Continuation } from './rotation.js';
+import { readPosition, type FollowPosition, type StoredPosition } from './position.js';
+import { openFirst, openNext, type NextFile } from './rotation.js';
 
 /** The options of {@link followLog}. */
 export interface FollowOptions extends ParseOptions {
@@ -24,20 +24,17 @@ export interface FollowOptions extends ParseOptions {
 
 /** What {@link followLog} yields. */
 export interface FollowBatch {
-  /** Never empty. */
+  /** Empty only under `where`, when the position has moved past entries that were left out. */
   entries: KlogEntry[];
-  /** Stands behind every entry so far. */
+  /** Pass it as `from` to go on behind every entry so far. */
   position: FollowPosition;
 }
-
-/** Polling, unlike watching, works on every file system, and across renames and links. */
-const POLL_MS = { least: 5, most: 100 };
 
 const LINES_MISSED: Diagnostic = {
   code: 'lines-missed',
   message:
-    'The file was truncated, removed or damaged before it had been read, so lines may be missing here. ' +
-    'Rotate by renaming, and keep more rotated files.',
+    'Lines may be missing here: a file was truncated, removed or damaged, or nothing shows that the next one directly ' +
+    'follows it. Rotate by renaming to a numbered or dated name, and keep more rotated files.',
 };
 
 /**
@@ -56,11 +53,12 @@ const LINES_MISSED: Diagnostic = {
  */
 export function followLog(path: string | URL, options: FollowOptions = {}): AsyncIterableIterator<FollowBatch> {
   // A mistake in the options throws now, and not when the file appears.
-  createParser(options);
+  toSettings(options);
   const { from = 'start', flushAfterMs = 500 } = options;
   checkNumber('flushAfterMs', flushAfterMs, 'a number of milliseconds from 0', (ms) => ms >= 0);
-  const follower = new Follower(toPath(path), options, flushAfterMs);
-  const batches = follower.follow(from === 'start' || from === 'end' ? from : readPosition(from));
+  const start = from === 'start' || from === 'end' ? from : readPosition(from);
+  const poller = new Poller(toPath(path), options.signal);
+  const batches = follow(toPath(path), start, flushAfterMs, options, poller);
   return {
     [Symbol.asyncIterator]() {
       return this;
@@ -68,126 +66,93 @@ export function followLog(path: string | URL, options: FollowOptions = {}): Asyn
     next: () => batches.next(),
     // A generator would wait for a pending `next`, which on a silent file never ends.
     return() {
-      follower.isLeft = true;
+      poller.isLeft = true;
       return batches.return(undefined);
     },
   };
 }
 
-class Follower {
-  isLeft = false;
-  /** What is being read, and the file that has taken over from it. Both are closed at the end. */
-  private file: FollowedFile | null = null;
-  private next: Continuation | null = null;
-  private lastReadMs = 0;
+async function* follow(
+  path: string,
+  from: 'start' | 'end' | StoredPosition,
+  flushAfterMs: number,
+  options: ParseOptions,
+  poller: Poller,
+): AsyncGenerator<FollowBatch, undefined> {
+  let file: FollowedFile | undefined;
+  let next: NextFile | null = null;
+  try {
+    // All of a file that had to be waited for is new, so `'end'` skips none of it.
+    let skipsToEnd = from === 'end';
+    for (; poller.goesOn(); skipsToEnd = false) {
+      next = await (typeof from === 'string' ? openFirst(path) : openNext(path, from));
+      if (next !== null) break;
+      await poller.wait(null);
+    }
+    if (next === null) return;
+    file = next.file;
 
-  constructor(
-    private readonly path: string,
-    private readonly options: FollowOptions,
-    private readonly flushAfterMs: number,
-  ) {}
+    const refusal = typeof from === 'string' ? await findRefusal(file) : null;
+    if (skipsToEnd && refusal === null) await file.seekLastLine();
+    const stored = typeof from === 'string' ? null : from;
+    const point = stored !== null && next.relation === 'same' ? stored : { ...startOfLog(), byte: file.byte };
+    const parser = new PositionParser(options, file, { ...point, after: stored?.after ?? options.after ?? null });
+    const { where } = options;
+    const isWanted = (entry: KlogEntry): boolean =>
+      where === undefined || (entry.kind === 'record' ? where(entry) : entry.diagnostics.length > 0);
 
-  async *follow(from: 'start' | 'end' | Position): AsyncGenerator<FollowBatch, undefined> {
-    try {
-      const begun = typeof from === 'string' ? await this.begin(from) : await this.resume(from);
-      if (begun === null) return;
-      const { file, start, notice } = begun;
-      const after = (typeof from === 'string' ? null : from.after) ?? this.options.after ?? null;
-      const parser = new PositionParser(this.options, after, file, start);
-      if (notice !== null) yield { entries: [noticeAt(notice, start)], position: parser.position() };
-      if (notice !== null && notice.code !== 'lines-missed') return;
-
-      while (this.file !== null && this.goesOn()) {
-        const entries = await this.step(this.file, parser);
-        if (entries.length > 0 && this.goesOn()) yield { entries, position: parser.position() };
+    const notice = refusal ?? (next.relation === 'gap' ? LINES_MISSED : null);
+    if (notice !== null) yield { entries: [toDiagnosticEntry(notice)], position: parser.position() };
+    next = null;
+    for (let flushAtMs = Infinity; refusal === null && poller.goesOn();) {
+      let entries: KlogEntry[] = [];
+      const bytes = next?.relation === 'same' ? null : await file.read();
+      if (bytes !== null) {
+        entries = parser.push(bytes);
+        flushAtMs = performance.now() + flushAfterMs;
+      } else if (next !== null) {
+        // The old file has had one more read since the next one was found, so its last lines are in.
+        const hasGap = next.relation === 'gap' || file.isTruncated || file.isDamaged;
+        await file.close();
+        file = next.file;
+        if (next.relation === 'same') parser.moveToCopy(file);
+        else entries = [...parser.moveTo(file, hasGap), ...(hasGap ? [toDiagnosticEntry(LINES_MISSED)] : [])];
+        next = null;
+      } else {
+        const { watchedMs } = poller;
+        next = await openNext(path, {
+          file: file.identity(),
+          byte: file.byte,
+          isFinished: !file.isTruncated,
+          watchedMs,
+        });
+        if (next !== null) continue;
+        if (performance.now() < flushAtMs) await poller.wait(file, flushAtMs);
+        else [entries, flushAtMs] = [parser.flush(), Infinity];
       }
-    } finally {
-      await Promise.all([this.file?.close(), this.next?.file.close()]);
+      if (entries.length > 0 && poller.goesOn()) {
+        yield { entries: entries.filter(isWanted), position: parser.position() };
+      }
     }
-  }
-
-  private async begin(from: 'start' | 'end'): Promise<Beginning | null> {
-    this.options.signal?.throwIfAborted();
-    const existing = await openCurrent(this.path);
-    const file = (this.file = existing ?? (await this.waitFor(() => openCurrent(this.path))));
-    if (file === null) return null;
-    const notice = await findRefusal(file);
-    // All of a file that had to be waited for is new.
-    if (from === 'end' && existing !== null && notice === null) file.byte = await file.findLastLineStart();
-    return { file, start: { ...FILE_START, byte: file.byte }, notice };
-  }
-
-  private async resume(position: Position): Promise<Beginning | null> {
-    const found = await this.waitFor(() => reopen(this.path, position.file, position.byte));
-    if (found === null) return null;
-    const { file, isSameContent, mayHaveGap } = found;
-    this.file = file;
-    return { file, start: isSameContent ? position : FILE_START, notice: mayHaveGap ? LINES_MISSED : null };
-  }
-
-  /** Reads once, or moves to another file, or waits a moment. */
-  private async step(file: FollowedFile, parser: PositionParser): Promise<KlogEntry[]> {
-    const bytes = await file.read();
-    if (bytes !== null && bytes.length > 0) {
-      this.lastReadMs = performance.now();
-      return parser.push(bytes);
-    }
-    // The old file has had one more read since its successor was found, so its last lines are in.
-    if (this.next !== null) return this.moveOn(file, this.next, parser);
-
-    if (bytes === null) {
-      const found = await reopen(this.path, file.identity(), file.byte);
-      // Truncation is a way to rotate, and worth an entry only if it is known to have taken lines that were unread.
-      this.next = found && { ...found, mayHaveGap: !found.isSameContent && file.stats.size > file.byte };
-    } else {
-      this.next = await openSuccessor(this.path, file);
-    }
-    if (this.next !== null) return [];
-    const entries = performance.now() - this.lastReadMs >= this.flushAfterMs ? parser.flush() : [];
-    if (entries.length === 0) await this.pause();
-    return entries;
-  }
-
-  private async moveOn(old: FollowedFile, next: Continuation, parser: PositionParser): Promise<KlogEntry[]> {
-    const { file, isSameContent, mayHaveGap } = next;
-    this.file = file;
-    this.next = null;
-    await old.close();
-    if (isSameContent) {
-      parser.moveToCopy(file);
-      return [];
-    }
-    const entries = parser.moveTo(file, mayHaveGap);
-    return mayHaveGap ? [...entries, noticeAt(LINES_MISSED, FILE_START)] : entries;
-  }
-
-  /** `null` if the loop is left first. */
-  private async waitFor<Found>(find: () => Promise<Found | null>): Promise<Found | null> {
-    while (this.goesOn()) {
-      const found = await find();
-      if (found !== null) return found;
-      await this.pause();
-    }
-    return null;
-  }
-
-  private goesOn(): boolean {
-    if (!this.isLeft) this.options.signal?.throwIfAborted();
-    return !this.isLeft;
-  }
-
-  private pause(): Promise<void> {
-    const pollMs = Math.min(POLL_MS.most, Math.max(POLL_MS.least, this.flushAfterMs));
-    return sleep(pollMs, undefined, { signal: this.options.signal }).catch(ignore);
+  } finally {
+    await Promise.all([file?.close(), next?.file.close()]);
   }
 }
 
-interface Beginning {
-  readonly file: FollowedFile;
-  readonly start: LineStart;
-  readonly notice: Diagnostic | null;
-}
-
-function noticeAt(diagnostic: Diagnostic, { lineNumber, offset }: LineStart): KlogEntry {
-  return { ...toDiagnosticEntry(diagnostic), lineNumber, offset };
+/** Why the file is no log that grows line by line; `null` if it may be one. */
+async function findRefusal(file: FollowedFile): Promise<Diagnostic | null> {
+  const size = Number(file.stats.size);
+  // The file may be truncated while it is read. Padding keeps that from being an error here, and the next read sees it.
+  const read = async (start: number, end: number) => Buffer.concat([await file.slice(start, end)], end - start);
+  const head = await inspectStart({ size, read });
+  const isCollapsed = head?.form === 'collapsed-log';
+  const obstacle = findObstacle(head) ?? (isCollapsed ? 'It has lost its newlines.' : null);
+  if (head === null || obstacle === null) return null;
+  const codes = {
+    compressed: 'compressed-input',
+    'utf-16': 'wrong-encoding',
+    'utf-8': isCollapsed ? 'wrong-line-ends' : 'export-file',
+  } as const;
+  const advice = 'followLog reads UTF-8 lines as they are added. Read this file with readLog.';
+  return { code: codes[head.encoding], message: `The file cannot be followed. ${obstacle} ${advice}` };
 }

@@ -5,25 +5,31 @@ import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { ignore } from '../../input/stream/reader.js';
 import { LF } from '../../syntax/characters.js';
-import type { FileIdentity } from './position.js';
+import type { FileIdentity, HeadHash } from './position.js';
 
-export const CHUNK_BYTES = 2 ** 16;
-const HEAD_BYTES = 1024;
+const CHUNK_BYTES = 2 ** 16;
+/** How many bytes at the file's start, and before the next read, are kept to recognise it. */
+const SAMPLE_BYTES = 1024;
 const NO_BYTES = /* @__PURE__ */ Buffer.alloc(0);
 
 /** One open file of a log: the one that grows, or a rotated one, which may be gzipped. */
 export class FollowedFile {
-  /** Where the next read starts. Set it only before the first. */
+  /** Where the next read starts. */
   byte = 0;
-  /** It is gzipped, and could not be read to its end. */
+  /** It no longer holds what has been read, so nothing more is read from it. */
+  isTruncated = false;
+  /** It is gzipped, and cannot be read to its end. */
   isDamaged = false;
+  /** What the rotation has shown of the file. A position keeps it for the next run. */
+  origin: Pick<FileIdentity, 'isCopy' | 'previous'> = {};
   private head: Buffer = NO_BYTES;
+  private tail: Buffer = NO_BYTES;
   private inflated: AsyncGenerator<Buffer, undefined> | null = null;
 
   /** `stats` are those of the last read. */
   private constructor(
-    private readonly handle: FileHandle,
-    readonly isGzipped: boolean,
+    readonly handle: FileHandle,
+    private readonly isGzipped: boolean,
     public stats: BigIntStats,
   ) {}
 
@@ -33,7 +39,7 @@ export class FollowedFile {
     if (handle === null) return null;
     try {
       const file = new FollowedFile(handle, isGzipped, await handle.stat({ bigint: true }));
-      file.head = isGzipped ? await file.inflateHead() : await file.readAt(0, HEAD_BYTES);
+      file.head = await file.slice(0, SAMPLE_BYTES);
       return file;
     } catch (error) {
       await handle.close();
@@ -41,45 +47,66 @@ export class FollowedFile {
     }
   }
 
-  get inode(): string {
-    return String(this.stats.ino);
-  }
-
-  get modifiedMs(): number {
-    return Number(this.stats.mtimeMs);
-  }
-
   identity(): FileIdentity {
-    const { inode, head, modifiedMs } = this;
-    return { inode, headHash: hash(head), headBytes: head.length, modifiedMs };
+    const { stats, head, tail, byte } = this;
+    return {
+      inode: String(stats.ino),
+      headHash: hash(head),
+      headBytes: head.length,
+      createdMs: Number(stats.birthtimeMs),
+      modifiedMs: Number(stats.mtimeMs),
+      tail: { hash: hash(tail), start: byte - tail.length, end: byte },
+      ...this.origin,
+    };
   }
 
-  startsLike({ headHash, headBytes }: FileIdentity): boolean {
+  get isEmpty(): boolean {
+    return this.head.length === 0;
+  }
+
+  startsLike({ headHash, headBytes }: HeadHash): boolean {
     return hash(this.head.subarray(0, headBytes)) === headHash;
   }
 
-  /** The next bytes, and none at the end; `null` if the file has been truncated. */
+  /** Moves to `byte`, and returns whether the file holds what had been read of the one with this identity. */
+  async resumes(identity: FileIdentity, byte: number): Promise<boolean> {
+    const { tail } = identity;
+    if (!this.startsLike(identity)) return false;
+    if (tail !== undefined && hash(await this.slice(tail.start, tail.end)) !== tail.hash) return false;
+    await this.seek(byte);
+    return this.tail.length === Math.min(byte, SAMPLE_BYTES);
+  }
+
+  /** Moves behind the last newline, so that a line that is half written is read whole. */
+  async seekLastLine(): Promise<void> {
+    for (let end = Number(this.stats.size); end > 0; end -= CHUNK_BYTES) {
+      const start = Math.max(0, end - CHUNK_BYTES);
+      const lf = (await this.slice(start, end)).lastIndexOf(LF);
+      if (lf >= 0) return this.seek(start + lf + 1);
+    }
+  }
+
+  /** The next bytes; `null` if there are none. */
   async read(): Promise<Buffer | null> {
+    if (this.isTruncated) return null;
     const bytes = this.isGzipped
-      ? ((await (this.inflated ??= this.inflate(this.byte)).next()).value ?? NO_BYTES)
-      : await this.readStored();
-    this.byte += bytes?.length ?? 0;
+      ? (await (this.inflated ??= this.inflate(this.byte)).next()).value
+      : await this.readUnlessTruncated();
+    if (!bytes?.length) return null;
+    this.byte += bytes.length;
+    this.tail = Buffer.concat([this.tail, bytes.subarray(-SAMPLE_BYTES)]).subarray(-SAMPLE_BYTES);
     return bytes;
   }
 
-  async readAt(position: number, length: number): Promise<Buffer> {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.subarray(0, (await this.handle.read(buffer, 0, length, position)).bytesRead);
-  }
-
-  /** The byte after the last newline, so that a line that is half written is read whole. */
-  async findLastLineStart(): Promise<number> {
-    for (let end = Number(this.stats.size); end > 0; end -= CHUNK_BYTES) {
-      const start = Math.max(0, end - CHUNK_BYTES);
-      const lf = (await this.readAt(start, end - start)).lastIndexOf(LF);
-      if (lf >= 0) return start + lf + 1;
+  /** The content from `start` up to `end`, or as much of that as there is. */
+  async slice(start: number, end: number): Promise<Buffer> {
+    if (!this.isGzipped) return this.readStored(start, end - start);
+    let bytes: Buffer = NO_BYTES;
+    for await (const chunk of this.inflate(start)) {
+      bytes = Buffer.concat([bytes, chunk], Math.min(end - start, bytes.length + chunk.length));
+      if (bytes.length === end - start) break;
     }
-    return 0;
+    return bytes;
   }
 
   async close(): Promise<void> {
@@ -87,23 +114,26 @@ export class FollowedFile {
     await this.handle.close();
   }
 
-  /** Looking for truncation after the read proves that the bytes are still the old file's. */
-  private async readStored(): Promise<Buffer | null> {
-    const bytes = await this.readAt(this.byte, CHUNK_BYTES);
-    const [head, stats] = await Promise.all([this.readAt(0, HEAD_BYTES), this.handle.stat({ bigint: true })]);
-    if (stats.size < this.byte + bytes.length || !head.subarray(0, this.head.length).equals(this.head)) return null;
-    this.head = head;
-    this.stats = stats;
-    return bytes;
+  private async seek(byte: number): Promise<void> {
+    this.byte = byte;
+    this.tail = await this.slice(Math.max(0, byte - SAMPLE_BYTES), byte);
   }
 
-  private async inflateHead(): Promise<Buffer> {
-    let head: Buffer = NO_BYTES;
-    for await (const chunk of this.inflate(0)) {
-      head = Buffer.concat([head, chunk], Math.min(HEAD_BYTES, head.length + chunk.length));
-      if (head.length === HEAD_BYTES) break;
-    }
-    return head;
+  /** The tail and the head are read again, because a truncated file may have grown past its old size. */
+  private async readUnlessTruncated(): Promise<Buffer | null> {
+    const { head, tail } = this;
+    const bytes = await this.readStored(this.byte - tail.length, tail.length + CHUNK_BYTES);
+    const [newHead, stats] = await Promise.all([this.readStored(0, SAMPLE_BYTES), this.handle.stat({ bigint: true })]);
+    this.isTruncated = !startsWith(bytes, tail) || !startsWith(newHead, head);
+    if (this.isTruncated) return null;
+    this.head = newHead;
+    this.stats = stats;
+    return bytes.subarray(tail.length);
+  }
+
+  private async readStored(start: number, length: number): Promise<Buffer> {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, (await this.handle.read(buffer, 0, length, start)).bytesRead);
   }
 
   private async *inflate(from: number): AsyncGenerator<Buffer, undefined> {
@@ -124,7 +154,7 @@ export class FollowedFile {
   }
 
   private async *storedChunks(): AsyncGenerator<Buffer> {
-    for (let at = 0; at < this.stats.size; at += CHUNK_BYTES) yield await this.readAt(at, CHUNK_BYTES);
+    for (let at = 0; at < this.stats.size; at += CHUNK_BYTES) yield await this.readStored(at, CHUNK_BYTES);
   }
 }
 
@@ -132,6 +162,10 @@ export class FollowedFile {
 export function nullIfMissing(error: unknown): null {
   if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
   return null;
+}
+
+function startsWith(bytes: Buffer, start: Buffer): boolean {
+  return bytes.subarray(0, start.length).equals(start);
 }
 
 function hash(bytes: Uint8Array): string {

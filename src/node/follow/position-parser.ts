@@ -1,192 +1,100 @@
-import { createParser, type KlogEntry, type KlogParser, type ParseOptions, type Timestamp } from '../../index.js';
-import { createByteDecoder } from '../../support/unicode.js';
+import type { KlogEntry, ParseOptions } from '../../index.js';
+import { ResumableParser, type PlacedEntry } from '../../input/resumable.js';
+import { startOfLog, type ResumePoint } from '../../parse/options.js';
 import { LF } from '../../syntax/characters.js';
 import type { FollowedFile } from './followed-file.js';
-import { FILE_START, POSITION_VERSION, type LineStart, type Position } from './position.js';
+import { POSITION_VERSION, type StoredPosition } from './position.js';
 
-/** A line that the position has not passed yet. */
-interface PendingLine extends LineStart {
-  readonly file: FollowedFile;
-  /** What turns the parser's offsets into the file's. */
-  readonly offsetShift: number;
-  /** Its text that no entry has had so far. */
-  rest: string;
-  /** How many lines further down the entries that start on it end. */
-  reach: number;
-  timestamp: Timestamp | null;
+/** The text of one file among all that the parser has been given. */
+interface FileSpan {
+  file: FollowedFile;
+  /** The same line, as the parser counts and as the file does. */
+  readonly inParser: ResumePoint;
+  inFile: ResumePoint;
 }
 
-/** Writers that always overlap leave no line at which every record is whole. Past this many, a record is split. */
-const MAX_REPEATED_LINES = 1000;
-/**
- * A parser reports an export once, by its first lines. In mid-file those show nothing, so this line uses the report up.
- */
-const CSV_HEADER = 'time,message\n';
-/** A reference date holds for records up to a day after it. */
-const MAX_REFERENCE_AGE_MS = 3_600_000;
-
-/**
- * A push parser for the bytes of one file after another, which knows the position behind the entries that it has
- * returned. A record or a line in parts may go on in the next file.
- */
+/** Parses one file after another, since a record may go on in the next, and counts each file's lines from 1. */
 export class PositionParser {
-  private readonly decoder = createByteDecoder('utf-8');
-  private parser: KlogParser | null = null;
-  private referenceMs = 0;
-  /** The last one is still being read, and may be empty. */
-  private lines: PendingLine[] = [];
-  /** The parser's number for the first of `lines`, and the length of the text that it has had. */
-  private firstLineNumber = 1;
-  private textLength = 0;
-  private nextByte = 0;
+  private parser: ResumableParser;
+  private current: FileSpan;
+  /** The files before the current one that the position may still be in, newest first. */
+  private earlier: FileSpan[] = [];
+  private isInLine = false;
 
   constructor(
     private readonly options: ParseOptions,
-    private after: Timestamp | null,
     file: FollowedFile,
-    start: LineStart,
+    start: ResumePoint,
   ) {
-    this.startLine(file, start);
+    this.parser = new ResumableParser(options, start);
+    this.current = { file, inParser: start, inFile: start };
   }
 
-  position(): Position {
-    const { file, byte, offset, lineNumber } = this.lineAt(0);
-    return { version: POSITION_VERSION, file: file.identity(), byte, offset, lineNumber, after: this.after };
+  /** The position behind the entries that have been returned. */
+  position(): StoredPosition {
+    const { byte, offset, lineNumber, after } = this.parser.point;
+    const { file, inParser, inFile } = this.spanAt(offset);
+    return {
+      version: POSITION_VERSION,
+      file: file.identity(),
+      byte: byte - inParser.byte + inFile.byte,
+      offset: offset - inParser.offset + inFile.offset,
+      lineNumber: lineNumber - inParser.lineNumber + inFile.lineNumber,
+      after,
+    };
   }
 
   push(bytes: Buffer): KlogEntry[] {
-    const parser = this.currentParser();
-    const text = this.decoder.decode(bytes, { stream: true });
-    let line = this.lineAt(-1);
-    const { file, offsetShift } = line;
-    let textAt = 0;
-    // However invalid the bytes around it are, each newline byte becomes one newline.
-    for (let lf = bytes.indexOf(LF); lf >= 0; lf = bytes.indexOf(LF, lf + 1)) {
-      line.rest += text.slice(textAt, (textAt = text.indexOf('\n', textAt) + 1));
-      const offset = this.textLength + textAt + offsetShift;
-      const [byte, lineNumber] = [this.nextByte + lf + 1, line.lineNumber + 1];
-      line = { file, offsetShift, byte, offset, lineNumber, rest: '', reach: 0, timestamp: null };
-      this.lines.push(line);
+    const { parser, current } = this;
+    let start = 0;
+    // A writer without O_APPEND keeps its offset when its file is truncated, which leaves NUL bytes before the first line.
+    if (parser.pushedEnd.byte === current.inParser.byte && current.inFile.lineNumber === 1) {
+      while (bytes[start] === 0) start++;
+      current.inFile = { ...current.inFile, byte: current.inFile.byte + start, offset: current.inFile.offset + start };
     }
-    line.rest += text.slice(textAt);
-    this.textLength += text.length;
-    this.nextByte += bytes.length;
-    return this.deliver(parser.push(text), true);
+    if (start === bytes.length) return [];
+    this.isInLine = bytes.at(-1) !== LF;
+    if (this.options.referenceDate === undefined) parser.setReferenceDate(Number(current.file.stats.mtimeMs));
+    return this.place(parser.push(bytes.subarray(start), false));
   }
 
   flush(): KlogEntry[] {
-    return this.deliver(this.parser?.flush() ?? [], false);
+    return this.place(this.parser.flush());
   }
 
   /** Goes on at the same byte of a copy. */
   moveToCopy(file: FollowedFile): void {
-    this.lines.splice(-1, 1, { ...this.lineAt(-1), file });
+    this.current.file = file;
   }
 
-  /**
-   * Goes on at the start of another file. Nothing can continue half a line, or a record before a gap, so those are
-   * returned.
-   */
+  /** Goes on at the start of another file. Returns what cannot go on there: half a line, or a record before a gap. */
   moveTo(file: FollowedFile, hasGap: boolean): KlogEntry[] {
-    const { parser } = this;
     let entries: KlogEntry[] = [];
-    if (parser !== null && (hasGap || this.nextByte > this.lineAt(-1).byte)) {
-      entries = this.deliver([...parser.push(this.decoder.decode()), ...parser.end()], true);
-      this.pass(this.lines.length);
-      this.parser = null;
+    if (hasGap || this.isInLine) {
+      entries = this.place(this.parser.push(new Uint8Array(0), true));
+      this.parser = new ResumableParser(this.options, startOfLog(this.parser.pushedEnd.after));
+      this.earlier = [];
+      this.isInLine = false;
+    } else {
+      const spans = [this.current, ...this.earlier];
+      this.earlier = spans.slice(0, spans.indexOf(this.spanAt(this.parser.point.offset)) + 1);
     }
-    this.lines.pop();
-    this.startLine(file, FILE_START);
+    this.current = { file, inParser: this.parser.pushedEnd, inFile: startOfLog() };
     return entries;
   }
 
-  private startLine(file: FollowedFile, { byte, offset, lineNumber }: LineStart): void {
-    const offsetShift = offset - this.textLength;
-    this.lines.push({ file, offsetShift, byte, offset, lineNumber, rest: '', reach: 0, timestamp: null });
-    this.nextByte = byte;
-  }
-
-  /** Until a record has been dated, the reference date keeps up with the file, whose first record may be days away. */
-  private currentParser(): KlogParser {
-    const line = this.lineAt(0);
-    const { modifiedMs } = this.lineAt(-1).file;
-    const isStale = this.after?.year == null && modifiedMs > this.referenceMs + MAX_REFERENCE_AGE_MS;
-    const holdsText = this.lines.length > 1 || this.nextByte > line.byte;
-    if (this.parser !== null && (holdsText || !isStale)) return this.parser;
-
-    const { options, after } = this;
-    this.referenceMs = Math.max(0, modifiedMs);
-    // Every entry is needed to account for its lines, so `where` is applied afterwards.
-    this.parser = createParser({
-      ...options,
-      after,
-      where: undefined,
-      referenceDate: options.referenceDate ?? this.referenceMs,
+  /** Gives each entry the `offset` and `lineNumber` that it has in its own file. */
+  private place(placed: readonly PlacedEntry[]): KlogEntry[] {
+    return placed.map(({ entry }) => {
+      const { inParser, inFile } = this.spanAt(entry.offset);
+      if (inParser.offset === inFile.offset && inParser.lineNumber === inFile.lineNumber) return entry;
+      const offset = entry.offset - inParser.offset + inFile.offset;
+      return { ...entry, offset, lineNumber: entry.lineNumber - inParser.lineNumber + inFile.lineNumber };
     });
-    const opening = line.byte > 0 ? CSV_HEADER : '';
-    this.parser.push(opening);
-    this.textLength = opening.length;
-    this.firstLineNumber = opening === '' ? 1 : 2;
-    this.lines = [];
-    this.startLine(line.file, line);
-    return this.parser;
   }
 
-  /** Gives entries their place in their file, and moves the position. Only a flush lets one overtake an earlier one. */
-  private deliver(entries: readonly KlogEntry[], areInOrder: boolean): KlogEntry[] {
-    const placed = entries.map((entry) => {
-      const index = entry.lineNumber - this.firstLineNumber;
-      const line = this.lineAt(index);
-      this.claimLines(entry.raw, index);
-      if (entry.timestamp?.year != null) line.timestamp = entry.timestamp;
-      const isInPlace = line.offsetShift === 0 && line.lineNumber === entry.lineNumber;
-      return isInPlace ? entry : { ...entry, lineNumber: line.lineNumber, offset: entry.offset + line.offsetShift };
-    });
-    const last = areInOrder ? entries.at(-1) : undefined;
-    this.pass(this.countPassable(last === undefined ? 0 : last.lineNumber - this.firstLineNumber));
-    const { where } = this.options;
-    return where
-      ? placed.filter((entry) => (entry.kind === 'record' ? where(entry) : entry.diagnostics.length > 0))
-      : placed;
-  }
-
-  /** Takes an entry's text off its lines. Other writers' may lie between them, but those differ in their envelopes. */
-  private claimLines(raw: string, firstIndex: number): void {
-    const first = this.lineAt(firstIndex);
-    for (let at = 0, index = firstIndex; at < raw.length && index < this.lines.length; index++) {
-      const line = this.lineAt(index);
-      const piece = raw.slice(at, raw.indexOf('\n', at) + 1 || raw.length);
-      if (line.rest.startsWith(piece)) {
-        line.rest = line.rest.slice(piece.length);
-        first.reach = Math.max(first.reach, index - firstIndex);
-        at += piece.length;
-      } else if (index === firstIndex) {
-        // It is not the front of its line. The position passes that line with a later entry.
-        return;
-      }
-    }
-  }
-
-  /**
-   * How many lines have been delivered, up to one inside no entry. The first `deliveredCount` are known to have been.
-   */
-  private countPassable(deliveredCount: number): number {
-    let [count, reachedIndex, index] = [0, 0, 0];
-    for (; index < this.lines.length - 1 && (index < deliveredCount || this.lineAt(index).rest === ''); index++) {
-      reachedIndex = Math.max(reachedIndex, index + this.lineAt(index).reach);
-      if (reachedIndex === index) count = index + 1;
-    }
-    return index - count > MAX_REPEATED_LINES ? index : count;
-  }
-
-  private pass(count: number): void {
-    for (const { timestamp } of this.lines.splice(0, count)) this.after = timestamp ?? this.after;
-    this.firstLineNumber += count;
-  }
-
-  private lineAt(index: number): PendingLine {
-    const line = this.lines.at(index);
-    if (line === undefined) throw new Error(`The parser returned line ${index} of ${this.lines.length}.`);
-    return line;
+  private spanAt(offset: number): FileSpan {
+    if (offset >= this.current.inParser.offset) return this.current;
+    return this.earlier.find(({ inParser }) => inParser.offset <= offset) ?? this.current;
   }
 }

@@ -1,4 +1,4 @@
-import type { Timestamp } from '../../index.js';
+import type { ResumePoint } from '../../parse/options.js';
 import { describe } from '../../support/arguments.js';
 
 /**
@@ -6,45 +6,46 @@ import { describe } from '../../support/arguments.js';
  * reads it. Its other members are private.
  */
 export interface FollowPosition {
-  /** Of the storage format. */
+  /** The version of the storage format. */
   readonly version: number;
 }
 
 export const POSITION_VERSION = 1;
 
 /**
- * Users have stored this. Any change needs a new version and its fixture, and `readPosition` must still take the old.
+ * Users have stored this, so a member may be added only as an optional one. Any other change needs a new version and
+ * its fixture, and `readPosition` must still take the old. In a gzipped file, `byte` counts the bytes that come out.
  */
-export interface Position extends FollowPosition, LineStart {
+export interface StoredPosition extends FollowPosition, ResumePoint {
   readonly file: FileIdentity;
-  /** The time of the last dated record before the line. */
-  readonly after: Timestamp | null;
 }
 
-/** Where a line starts in its file. `offset` and `lineNumber` are an entry's. */
-export interface LineStart {
-  /** In a gzipped file, it counts what comes out. */
-  readonly byte: number;
-  readonly offset: number;
-  readonly lineNumber: number;
-}
-
-export const FILE_START: LineStart = { byte: 0, offset: 0, lineNumber: 1 };
-
-/** An inode is reused and outlives truncation, and two files may start alike. The device's number changes on reboot. */
-export interface FileIdentity {
-  /** In decimal, since it may have 64 bits. */
-  readonly inode: string;
-  /** The SHA-256, in hexadecimal, of the first `headBytes`. */
+/** The SHA-256, in hexadecimal, of a file's first `headBytes`. */
+export interface HeadHash {
   readonly headHash: string;
   readonly headBytes: number;
-  /** Once the file is gone, this tells the rotated files that came after it. */
+}
+
+/**
+ * How a file is recognised after a rotation. No member is enough alone: an inode is reused and outlives truncation, and
+ * two files may start alike. The device's number is left out, because it changes on reboot.
+ */
+export interface FileIdentity extends HeadHash {
+  /** In decimal, since it may have 64 bits. */
+  readonly inode: string;
+  readonly createdMs?: number;
+  /** If the file is gone, this and `previous` tell which rotated files came after it. */
   readonly modifiedMs: number;
+  readonly previous?: HeadHash | null;
+  /** The SHA-256 of the last bytes that were read, from `start` up to `end`. */
+  readonly tail?: { readonly hash: string; readonly start: number; readonly end: number };
+  /** The file was copied from one that was then truncated, so it lacks any lines that were written in between. */
+  readonly isCopy?: boolean;
 }
 
 /** Checks what a caller has stored. */
-export function readPosition(stored: unknown): Position {
-  const { version, file, byte, offset, lineNumber, after } = Object(stored) as Partial<Position>;
+export function readPosition(stored: unknown): StoredPosition {
+  const { version, file, byte, offset, lineNumber, after } = Object(stored) as Partial<StoredPosition>;
   if (version === undefined) {
     throw new TypeError(
       `from must be 'start', 'end' or a batch's position, but got ${describe(stored)}. Parse stored JSON first.`,
@@ -57,10 +58,12 @@ export function readPosition(stored: unknown): Position {
     );
   }
   const isWhole =
-    [byte, offset, lineNumber, file?.headBytes].every((count) => Number.isSafeInteger(count) && Number(count) >= 0) &&
+    [byte, offset, lineNumber, file?.headBytes, file?.tail?.start ?? 0, file?.tail?.end ?? 0].every(
+      (count) => Number.isSafeInteger(count) && Number(count) >= 0,
+    ) &&
     [file?.inode, file?.headHash].every((text) => typeof text === 'string') &&
     Number.isFinite(file?.modifiedMs) &&
     (after === null || typeof after?.month === 'number');
   if (!isWhole) throw new TypeError('The position is damaged. Store all of it, as JSON.stringify writes it.');
-  return stored as Position;
+  return stored as StoredPosition;
 }

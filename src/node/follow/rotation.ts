@@ -1,177 +1,188 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, parse } from 'node:path';
+import { stat } from 'node:fs/promises';
 import { FollowedFile, nullIfMissing } from './followed-file.js';
-import type { FileIdentity } from './position.js';
+import { counterOf, countsUpwards, listFiles, oldestFirst, type ListedFile, type Listing } from './listing.js';
+import type { FileIdentity, HeadHash } from './position.js';
 
 /** The file to read next. */
-export interface Continuation {
+export interface NextFile {
   readonly file: FollowedFile;
-  /** It has the content of the file before, and stands at the same byte. Any other stands at its start. */
-  readonly isSameContent: boolean;
-  /** Lines may lie between the two that no file holds any more. */
-  readonly mayHaveGap: boolean;
+  /**
+   * The `'same'` content as the file before stands at the same byte. Any other file stands at its start, and comes
+   * after a `'gap'` unless it has been shown to be the `'successor'`.
+   */
+  readonly relation: 'same' | 'successor' | 'gap';
 }
 
-interface Listed {
-  readonly path: string;
-  /** What rotation added to its name; `null` for the file that grows. */
-  readonly suffix: string | null;
-  readonly isGzipped: boolean;
-  readonly inode: string;
-  readonly modifiedMs: number;
-  readonly isEmpty: boolean;
+/** How far a file has been read. */
+export interface Progress {
+  readonly file: FileIdentity;
+  readonly byte: number;
+  /** The file is open and has been read to its end, so there is no need to open it again. */
+  readonly isFinished?: boolean;
+  /** When the follower last saw that no newer file had bytes. */
+  readonly watchedMs?: number;
 }
 
-/** `0.log.20260412-080000` from the kubelet, `a.log.1` from logrotate and Docker, and logrotate's `a.log-20260412`. */
-const SUFFIX = /^[._-](\d[\dT._-]*)$/;
-/** `audit-2026-04-12T08-00-00.000.log` from kube-apiserver. Only a date will do, since `node-1.log` is another log. */
-const INFIX = /^[._-](\d{4}-?\d\d-?\d\d[\dT._-]*)$/;
-const COUNTER = /^\d{1,5}$/;
-const GZIP_EXTENSION = /\.gz$/;
+/** A writer creates its next file at once. After a longer wait, another file may have come and gone. */
+const MAX_HANDOVER_MS = 5000;
 
 /** The file at the path; `null` until it is there and has bytes. */
-export async function openCurrent(path: string): Promise<FollowedFile | null> {
-  const stats = await stat(path).catch(nullIfMissing);
-  if (stats?.isFile() === false) {
+export async function openFirst(path: string): Promise<NextFile | null> {
+  if ((await stat(path).catch(nullIfMissing))?.isFile() === false) {
     throw new RangeError(`${path} is no regular file, so it has no position to follow. Read it with readLogs.`);
   }
-  return stats?.size ? FollowedFile.open(path, false) : null;
-}
-
-/** Finds a file that is no longer open or was truncated, or else what came after it; `null` if there is nothing yet. */
-export function reopen(path: string, identity: FileIdentity, byte: number): Promise<Continuation | null> {
-  return whileUnchanged(path, async (files) => {
-    const hasInode = ({ inode }: Listed): boolean => inode === identity.inode;
-    const named = files.some(hasInode) ? files : await listDirectory(path, (name) => name);
-    // Gzipping a file, and copying it before truncation, give its content another inode.
-    for (const listed of [...named.filter(hasInode), ...files.filter((each) => each.suffix && !hasInode(each))]) {
-      const file = await openIfLike(listed, identity);
-      if (file === null) continue;
-      if (file.isGzipped || file.stats.size >= byte) {
-        file.byte = byte;
-        return { file, isSameContent: true, mayHaveGap: !file.isGzipped && !hasInode(listed) };
-      }
-      await file.close();
-    }
-    return openFirst(modifiedAfter(files, identity), true);
+  return whileUnchanged(path, false, async ({ current, rotated }) => {
+    const newest = await readStart(oldestFirst(rotated.filter(({ isOwn }) => isOwn)).at(-1));
+    return openFirstWithBytes(
+      current ? [current] : [],
+      { previous: newest && headHashOf(newest.identity()) },
+      () => true,
+    );
   });
 }
 
-/**
- * The file that has taken over from an open one; `null` if there is none. An empty one has not, because a writer goes
- * on in the old file until it is told to reopen.
- */
-export async function openSuccessor(path: string, file: FollowedFile): Promise<Continuation | null> {
-  if ((await statListed(path, null))?.inode === file.inode) return null;
-  const identity = file.identity();
-  return whileUnchanged(path, async (files) => {
-    let index = files.findIndex(({ inode }) => inode === identity.inode);
-    for (const [at, listed] of files.entries()) {
-      const copy = index < 0 && listed.isGzipped ? await openIfLike(listed, identity) : null;
-      if (copy !== null) index = at;
-      await copy?.close();
-    }
-    if (index >= 0) return openFirst(files.slice(index + 1), file.isDamaged);
-    // Rotation removes the oldest files first, so any that came right after a removed one may have gone too.
-    const later = modifiedAfter(files, identity);
-    return openFirst(later, file.isDamaged || (file.stats.nlink === 0n && later.some(({ suffix }) => suffix !== null)));
-  });
-}
-
-function modifiedAfter(files: readonly Listed[], identity: FileIdentity): Listed[] {
-  return files.filter(({ suffix, modifiedMs }) => suffix === null || modifiedMs > identity.modifiedMs);
-}
-
-async function openFirst(files: readonly Listed[], mayHaveGap: boolean): Promise<Continuation | null> {
-  const first = files.find(({ isEmpty }) => !isEmpty);
-  const file = first && (await FollowedFile.open(first.path, first.isGzipped));
-  return file ? { file, isSameContent: false, mayHaveGap } : null;
-}
-
-async function openIfLike({ path, isGzipped }: Listed, identity: FileIdentity): Promise<FollowedFile | null> {
-  const file = await FollowedFile.open(path, isGzipped);
-  if (file?.startsLike(identity) === true) return file;
-  await file?.close();
+/** Finds the rest of a file after a stop or a rotation, or else the file after it; `null` if there is none yet. */
+export async function openNext(path: string, progress: Progress): Promise<NextFile | null> {
+  const atPath = await stat(path, { bigint: true }).catch(nullIfMissing);
+  if (progress.isFinished && String(atPath?.ino) === progress.file.inode) return null;
+  // Most files are found beside the log, which spares the look into its subfolders.
+  for (const isWide of [false, true]) {
+    const next = await whileUnchanged(path, isWide, (listing) => choose(listing, progress, isWide));
+    if (next !== undefined) return next;
+  }
   return null;
 }
 
+/** `undefined` if a wider listing is needed. */
+async function choose(listing: Listing, progress: Progress, isWide: boolean): Promise<NextFile | null | undefined> {
+  const { file: identity, byte, isFinished } = progress;
+  const { current, rotated } = listing;
+  const all = current ? [current, ...rotated] : rotated;
+  const hasInode = ({ stats }: ListedFile): boolean => String(stats.ino) === identity.inode;
+  // Gzipping or copying gives the content another inode. A copy that is read before its original has been truncated
+  // goes on in the original.
+  const mayHoldSame = (each: ListedFile): boolean => each.stamp !== '' || (each === current && !!identity.isCopy);
+  // Several files match if little has been read. A copy is no older than the last write that was read.
+  const rank = (each: ListedFile): number =>
+    each === current ? 0 : hasInode(each) ? 1 : each.stats.mtimeMs >= identity.modifiedMs ? 2 : 3;
+  // The time of creation tells a truncated file from a new one that has been given the same inode.
+  const isSameFile = (each: ListedFile): boolean =>
+    hasInode(each) && (identity.createdMs ?? Number(each.stats.birthtimeMs)) === Number(each.stats.birthtimeMs);
+
+  for (const found of all.filter((each) => hasInode(each) || mayHoldSame(each)).sort((a, b) => rank(a) - rank(b))) {
+    const file = await (found === current ? FollowedFile.open(found.path, false) : openIfReadable(found));
+    if (file === null) continue;
+    let isKept = false;
+    try {
+      if (!(await file.resumes(identity, byte))) continue;
+      const wasTruncated = !hasInode(found) && (!found.isGzipped || all.some(isSameFile));
+      const isCopy = found !== current && (identity.isCopy === true || wasTruncated);
+      file.origin = { previous: identity.previous ?? null, isCopy };
+      isKept = !isFinished || found === current;
+      return isKept
+        ? { file, relation: 'same' }
+        : await openAfter(found, listing, { ...progress, file: file.identity() });
+    } finally {
+      if (!isKept) await file.close();
+    }
+  }
+  if (!isWide) return undefined;
+  const later = await listLater(rotated, identity);
+  const origin = { previous: headHashOf(identity), isCopy: identity.isCopy === true || all.some(isSameFile) };
+  return openFirstWithBytes(current ? [...later, current] : later, origin, () => false);
+}
+
+function openAfter(found: ListedFile, listing: Listing, progress: Progress): Promise<NextFile | null> {
+  const { file: identity, watchedMs = 0 } = progress;
+  const { current, rotated } = listing;
+  const series = oldestFirst(rotated.filter((each) => each.series === found.series));
+  const later = [...series.slice(series.indexOf(found) + 1), ...(current ? [current] : [])];
+  // The names do not tell the whole story if a file that they leave out was written later.
+  const skipsNewer = rotated
+    .filter((each) => !later.includes(each) && (each.series === found.series ? !each.isGzipped : each.isOwn))
+    .some(({ stats }) => stats.mtimeNs > found.stats.mtimeNs);
+  const origin = { previous: headHashOf(identity), isCopy: identity.isCopy === true };
+  return openFirstWithBytes(later, origin, (newer, older = found) => {
+    if (origin.isCopy || skipsNewer || older.stamp === '') return false;
+    // Renaming a file sets its ctime. A gzipped file was created by gzip, so its birth says nothing.
+    const handoverMs = Number(newer.stats.birthtimeMs) - Math.max(Number(older.stats.ctimeMs), watchedMs);
+    if (!newer.isGzipped && handoverMs > MAX_HANDOVER_MS) return false;
+    // Dates cannot show that a file is missing. But rotation removes the oldest first, and the older one is still there.
+    const [olderCount, newerCount] = [counterOf(older), counterOf(newer)];
+    if (olderCount === null) return true;
+    return newerCount === null ? countsUpwards(series) || olderCount <= 1 : Math.abs(newerCount - olderCount) === 1;
+  });
+}
+
+/** The rotated files that came after one that is gone, oldest first. */
+async function listLater(rotated: readonly ListedFile[], gone: FileIdentity): Promise<ListedFile[]> {
+  const later: ListedFile[] = [];
+  for (const each of oldestFirst(rotated.filter(({ isOwn }) => isOwn)).reverse()) {
+    // Copying or gzipping may have given a file that has been read a later mtime.
+    const file = await readStart(each);
+    if (each.stats.mtimeMs <= gone.modifiedMs || [gone, gone.previous].some((old) => old && file?.startsLike(old))) {
+      break;
+    }
+    later.unshift(each);
+  }
+  return later;
+}
+
+/**
+ * Skips empty files. That includes the one at the path, because a writer goes on in the old file until it is told to
+ * reopen. `follows` says whether a file directly follows the one before it in the list.
+ */
+async function openFirstWithBytes(
+  files: readonly ListedFile[],
+  origin: FollowedFile['origin'],
+  follows: (newer: ListedFile, older: ListedFile | undefined) => boolean,
+): Promise<NextFile | null> {
+  let hasGap = false;
+  for (const [index, each] of files.entries()) {
+    const file = await FollowedFile.open(each.path, each.isGzipped);
+    hasGap ||= file === null || !follows(each, files[index - 1]) || (file.isEmpty && file.isDamaged);
+    if (file?.isEmpty === false) {
+      file.origin = { ...origin, isCopy: origin.isCopy === true && each.stamp !== '' };
+      return { file, relation: hasGap ? 'gap' : 'successor' };
+    }
+    await file?.close();
+  }
+  return null;
+}
+
+/** A neighbour of the log may be another user's file. */
+function openIfReadable({ path, isGzipped }: ListedFile): Promise<FollowedFile | null> {
+  return FollowedFile.open(path, isGzipped).catch(() => null);
+}
+
+/** A closed file that still knows its first bytes; `null` if it has none. */
+async function readStart(listed: ListedFile | undefined): Promise<FollowedFile | null> {
+  const file = listed && (await openIfReadable(listed));
+  await file?.close();
+  return file?.isEmpty === false ? file : null;
+}
+
+function headHashOf({ headHash, headBytes }: FileIdentity): HeadHash {
+  return { headHash, headBytes };
+}
+
 /** Chooses again if files were renamed meanwhile, since a name may then have led to the wrong one. */
-async function whileUnchanged(
+async function whileUnchanged<Chosen extends NextFile | null | undefined>(
   path: string,
-  choose: (files: readonly Listed[]) => Promise<Continuation | null>,
-): Promise<Continuation | null> {
-  const outline = (files: readonly Listed[]): string => files.map(({ path, inode }) => `${path} ${inode}`).join();
+  isWide: boolean,
+  chooseFrom: (listing: Listing) => Promise<Chosen>,
+): Promise<Chosen> {
+  const outline = ({ current, rotated }: Listing): string =>
+    [current, ...rotated.filter(({ stamp }) => stamp !== '')].map((each) => [each?.path, each?.stats.ino]).join();
   for (;;) {
-    const files = await listOldestFirst(path);
-    const chosen = await choose(files);
+    const listing = await listFiles(path, isWide);
+    const chosen = await chooseFrom(listing);
     let isUnchanged = false;
     try {
-      isUnchanged = outline(await listOldestFirst(path)) === outline(files);
+      isUnchanged = outline(await listFiles(path, isWide)) === outline(listing);
     } finally {
       if (!isUnchanged) await chosen?.file.close();
     }
     if (isUnchanged) return chosen;
   }
-}
-
-/** The rotated files, then the one that grows. Names give the order, since the kubelet's gzipping changes the mtime. */
-async function listOldestFirst(path: string): Promise<Listed[]> {
-  const found = await listDirectory(path, rotationSuffix);
-  // While a file is being gzipped, it is there twice.
-  const plain = found.filter(({ isGzipped }) => !isGzipped);
-  const rotated = found
-    .filter(({ suffix, isGzipped }) => !isGzipped || !plain.some((other) => other.suffix === suffix))
-    .sort((a, b) => ageOrder(a.suffix ?? '', b.suffix ?? ''));
-  const counted = rotated.filter(({ suffix, isGzipped }) => !isGzipped && COUNTER.test(suffix ?? ''));
-  const countsUpwards = (counted[0]?.modifiedMs ?? 0) > (counted.at(-1)?.modifiedMs ?? 0);
-  const current = await statListed(path, null);
-  return [...(countsUpwards ? rotated.reverse() : rotated), ...(current === null ? [] : [current])];
-}
-
-/** The highest counter is the oldest, and so is the lowest date. */
-function ageOrder(a: string, b: string): number {
-  const rank = (suffix: string): number => (COUNTER.test(suffix) ? -Number(suffix) : 1);
-  return rank(a) - rank(b) || (a < b ? -1 : 1);
-}
-
-function rotationSuffix(fileName: string, logName: string): string | null {
-  const plainName = fileName.replace(GZIP_EXTENSION, '');
-  const { name: stem, ext } = parse(logName);
-  const between = (start: string, end: string): string =>
-    plainName.startsWith(start) && plainName.endsWith(end)
-      ? plainName.slice(start.length, plainName.length - end.length)
-      : '';
-  return (SUFFIX.exec(between(logName, '')) ?? INFIX.exec(between(stem, ext)))?.[1] ?? null;
-}
-
-/**
- * The files beside the log to which `suffixOf` gives one. A link, as in `/var/log/containers`, is rotated where it
- * leads.
- */
-async function listDirectory(
-  path: string,
-  suffixOf: (fileName: string, logName: string) => string | null,
-): Promise<Listed[]> {
-  const target = (await realpath(path).catch(nullIfMissing)) ?? path;
-  const files: Listed[] = [];
-  for (const entry of (await readdir(dirname(target), { withFileTypes: true }).catch(nullIfMissing)) ?? []) {
-    const suffix = entry.isFile() ? suffixOf(entry.name, basename(target)) : null;
-    const listed = suffix === null ? null : await statListed(join(dirname(target), entry.name), suffix);
-    if (listed !== null) files.push(listed);
-  }
-  return files;
-}
-
-async function statListed(path: string, suffix: string | null): Promise<Listed | null> {
-  const stats = await stat(path, { bigint: true }).catch(nullIfMissing);
-  if (stats?.isFile() !== true) return null;
-  const isGzipped = suffix !== null && GZIP_EXTENSION.test(path);
-  return {
-    path,
-    suffix,
-    isGzipped,
-    inode: String(stats.ino),
-    modifiedMs: Number(stats.mtimeMs),
-    isEmpty: stats.size === 0n,
-  };
 }

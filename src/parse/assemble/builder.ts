@@ -30,7 +30,7 @@ export class EntryBuilder implements DraftSink {
     isWhole: boolean,
   ) {
     this.dater = new Dater(settings);
-    this.inputChecks = new InputChecks(settings.isExport);
+    this.inputChecks = new InputChecks(settings.isExport || settings.start.byte > 0);
     this.backfill = new Backfill(settings, isWhole);
   }
 

@@ -25,15 +25,15 @@ const MAX_RISES = 8;
 export class InputChecks {
   private isOrderReported = false;
 
-  /** `isExport` says that the caller has judged the input's direction already, from all of it. */
-  constructor(private readonly isExport: boolean) {}
+  /** `isDirectionKnown` is true of an export, which was judged as a whole, and of a log that is being resumed. */
+  constructor(private readonly isDirectionKnown: boolean) {}
 
   check(draft: Draft, found: Diagnosed): void {
     const { first } = draft;
     const fault = first.offset === 0 ? findEncodingFault(first.raw) : null;
     if (fault !== null) report(found, fault.code, fault.message);
     if (this.isOrderReported) return;
-    const isWatched = !this.isExport && first.writer.trend.rises < MAX_RISES;
+    const isWatched = !this.isDirectionKnown && first.writer.trend.rises < MAX_RISES;
     const message = isWatched && showsNewestFirst(draft) ? NEWEST_FIRST : showsUnsortedRows(draft) && UNSORTED_ROWS;
     if (message === false) return;
     this.isOrderReported = true;

@@ -27,6 +27,7 @@ export class Framer implements ContentSink {
   ) {
     this.records = new OpenRecords(settings, queue);
     this.formCheck = new FormCheck(queue, settings.isExport);
+    if (settings.start.byte > 0) this.formCheck.clear();
   }
 
   offer(line: Line): boolean {

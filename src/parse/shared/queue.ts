@@ -121,6 +121,11 @@ export class DraftQueue {
     if (this.isIdle(slot)) slot.holder.review(slot, 'idle');
   }
 
+  /** The first line of the oldest draft that has not been handed on. */
+  oldestLine(): Line | null {
+    return this.head?.draft.first ?? null;
+  }
+
   /** Hands on all that the next chunk could not change. */
   pause(): void {
     for (let oldest = this.release(); oldest !== null; oldest = this.release()) {

@@ -12,7 +12,7 @@ const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 
 /** Splits text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
-  readonly position: Position = { offset: 0, lineNumber: 1 };
+  readonly position: Position;
   private readonly finder: RecordStartFinder;
   private readonly parts: CollapsedParts;
   private readonly lane: FastLane | null;
@@ -28,6 +28,7 @@ export class Splitter {
     private readonly settings: Settings,
     private readonly writer: Writer,
   ) {
+    this.position = { offset: settings.start.offset, lineNumber: settings.start.lineNumber };
     this.finder = new RecordStartFinder(settings);
     this.lane = settings.keepsLines ? null : new FastLane(next, settings, writer);
     this.parts = new CollapsedParts(next, this.lane);

@@ -21,6 +21,16 @@ test.each([Date.UTC(2025, 11, 29), Date.UTC(2025, 11, 31, 23, 59, 30), Date.UTC(
   },
 );
 
+test('`after` gives the year, also ten months on', async () => {
+  const after = records(`${headerAt(FIRST_MS)}m\n`, { year: 2025 })[0].timestamp;
+  const log = madeOnDemand(3e7, Date.UTC(2026, 0, 1), 1000);
+  const since = Date.UTC(2026, 9, 1);
+  const { start, options } = await seekKlog(log, { since }, { after });
+  const [{ timestamp }] = records(log.read(start, start + 100), { after, ...options });
+  expect(timestamp.epochMicros).toBe(log.timeAt(start) * 1000);
+  expect(Math.ceil((since - log.timeAt(start)) / (10 * MINUTE_MS))).toBe(1);
+});
+
 test('a window may be open, or lie outside the log', async () => {
   const log = madeOnDemand(1e7, FIRST_MS, 10);
   const seek = (window) => seekKlog(log, window, { year: 2025 });

@@ -88,6 +88,26 @@ describe('time', () => {
     ]);
   });
 
+  test.each([
+    ['from the `year` option', (text) => records(text, { year: 2025 }), {}],
+    ['from the `year` option, which is given again', (text) => records(text, { year: 2025 }), { year: 2025 }],
+    ['from `referenceDate`', (text) => records(text, { referenceDate: december }), { year: 1999 }],
+  ])('`after` with a year %s dates every range, and is replaced in each', async (_, read, options) => {
+    const after = read(plain(december - DAY_MS))[0].timestamp;
+    const text = logOf(1000, (index) => plain(december + index * DAY_MS));
+    const ranges = await split(text, 70_000, { ...options, after });
+    expect(ranges.map(({ options }) => options.after.year)).toEqual([2025, 2026, 2027, 2028]);
+  });
+
+  test('`after` tells which of a repeated hour the log starts in', async () => {
+    const options = { year: 2025, timeZone: 'Europe/Berlin' };
+    const changeMs = Date.UTC(2025, 9, 26, 1);
+    const after = records(`${headerAt(changeMs - 1000, 2 * HOUR_MS)}m\n`, options)[0].timestamp;
+    const text = logOf(480, (index) => `${headerAt(changeMs + index * 30_000, HOUR_MS)}m\n`);
+    const [first] = await split(text, 1000, { ...options, after });
+    expect(records(text, first.options)[0].timestamp.epochMicros).toBe(changeMs * 1000);
+  });
+
   test.each([5, 820])('a Trace in record %i dates the ranges on both sides', async (traceIndex) => {
     const trace = (epochMs) => {
       const [, day, month, year, clock] = new Date(epochMs).toUTCString().split(' ');
@@ -110,7 +130,7 @@ describe('time', () => {
       return `${headerAt(epochMs, (epochMs < changeMs ? 2 : 1) * HOUR_MS)}m\n`;
     });
     const ranges = await split(text, 1000, { year: 2025, timeZone: 'Europe/Berlin' });
-    expect([ranges.length, ranges.at(-1).options]).toEqual([10, { year: 2025, timeZone: 'Europe/Berlin' }]);
+    expect([ranges.length, ranges.at(-1).options]).toMatchObject([10, { year: 2025, timeZone: 'Europe/Berlin' }]);
   });
 
   test('envelopes give each range its year and zone, and none starts at a line that was collected late', async () => {
@@ -119,7 +139,7 @@ describe('time', () => {
       return `${collected} stderr F ${headerAt(epochMs, 9 * HOUR_MS)}m\n`;
     });
     const ranges = await split(text, 1000);
-    expect([ranges.length > 50, new Set(years(ranges))]).toEqual([true, new Set([undefined])]);
+    expect([ranges.length > 50, new Set(years(ranges))]).toEqual([true, new Set([2025, 2026])]);
   });
 });
 
@@ -156,7 +176,7 @@ test('a wrong argument is refused', async () => {
   await expect(splitKlog(inMemory(bytes), 0)).rejects.toThrow(/rangeBytes/);
   await expect(splitKlog(inMemory(bytes), 10, { year: 24 })).rejects.toThrow(/year/);
   await expect(splitKlog({ size: 9, read: () => 'text' }, 10)).rejects.toThrow(/must give a Uint8Array/);
-  const inclusive = { size: bytes.length, read: (start, end) => bytes.subarray(start, end + 1) };
+  const inclusive = { size: 2, read: (start, end) => bytes.subarray(start, end + 1) };
   await expect(splitKlog(inclusive, 10)).rejects.toThrow(/must give 2 bytes, but gave 3/);
 });
 

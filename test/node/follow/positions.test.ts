@@ -132,22 +132,28 @@ describe('stopping and resuming', () => {
 describe('the stored position', () => {
   const stored = (name) => readFileSync(new URL(name, import.meta.url));
   const LOG = at('1231 23:59:59', '"Größe"');
-  /** The inode is the one member that no fixture can hold. */
-  const version1 = (path) => {
-    const position = JSON.parse(stored('position-v1.json'));
-    return { ...position, file: { ...position.file, inode: String(statSync(path, { bigint: true }).ino) } };
+  /** No fixture can hold the inode or the time of creation. */
+  const fixtureFor = (path, name) => {
+    const position = JSON.parse(stored(name));
+    const { ino, birthtimeMs } = statSync(path, { bigint: true });
+    const created = 'createdMs' in position.file && { createdMs: Number(birthtimeMs) };
+    return { ...position, file: { ...position.file, inode: String(ino), ...created } };
   };
 
-  test('of version 1 is what is written', async () => {
+  test('is written as version 1 with all its optional members', async () => {
     const path = newLog(LOG);
     utimesSync(path, new Date('2026-01-01'), new Date('2026-01-01'));
     const { position } = await followFor(path, 1, { year: 2025, timeZone: 'Europe/Berlin' });
-    expect(position).toEqual(version1(path));
+    expect(position).toEqual(fixtureFor(path, 'position-v1-full.json'));
   });
 
-  test('of version 1 is read', async () => {
+  test.each(['position-v1.json', 'position-v1-full.json'])('in %s is read', async (name) => {
     const path = newLog(LOG + at('0101 00:00:01'));
-    const { entries } = await followFor(path, 1, { from: version1(path), year: undefined, timeZone: 'Europe/Berlin' });
+    const { entries } = await followFor(path, 1, {
+      from: fixtureFor(path, name),
+      year: undefined,
+      timeZone: 'Europe/Berlin',
+    });
     expect(entries).toMatchObject([{ lineNumber: 2, offset: LOG.length, timestamp: { year: 2026 }, diagnostics: [] }]);
   });
 
@@ -222,12 +228,14 @@ describe('a live file', () => {
     expect(entries.map(({ timestamp }) => timestamp.year)).toEqual([2024, 2024, 2025, 2025]);
   });
 
-  test.each([1, 30, 90])('of rows is not refused while only %i bytes are written', async (length) => {
-    const text = lines(row(`${HEADER}"one"`));
-    const path = newLog(text.slice(0, length));
+  const rows = lines(row(`${HEADER}"one" pod={Name:cart}`));
+  const lengths = [1, 30, 90, rows.indexOf('}') + 1, rows.length - 2, rows.length - 1];
+
+  test.each(lengths)('of rows is not refused while only %i bytes are written', async (length) => {
+    const path = newLog(rows.slice(0, length));
     const taken = startFollowing(path).take(1);
     await sleep(50);
-    appendFileSync(path, text.slice(length));
+    appendFileSync(path, rows.slice(length));
     expect(outline(await taken)).toEqual(['one']);
   });
 });

@@ -1,11 +1,13 @@
-import { appendFileSync, copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { followLog } from '../../../src/node/index.js';
 import { HEADER, lines } from '../../helpers.js';
 import { cri } from '../../properties/wrappers.js';
-import { followFor, logged, newLog, outline, startFollowing } from './follow.js';
+import { followFor, logged, newLog, OPTIONS, outline, startFollowing } from './follow.js';
 
 function gzip(path) {
   writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)));
@@ -36,6 +38,22 @@ const ROTATORS = {
   },
   'logrotate with dateext': (path, turn) => renameSync(path, `${path}-2026041${turn}`),
   'kube-apiserver': (path, turn) => renameSync(path, path.replace(/\.log$/, `-2026-04-12T08-00-0${turn}.000.log`)),
+  'logrotate with extension'(path, turn) {
+    const aged = (age) => path.replace(/log$/, `${age}.log`);
+    for (let age = turn - 1; age > 0; age--) renameSync(aged(age), aged(age + 1));
+    renameSync(path, aged(1));
+  },
+  'logrotate with olddir and dateext'(path, turn) {
+    mkdirSync(join(dirname(path), 'old'), { recursive: true });
+    renameSync(path, join(dirname(path), `old/a.log-2026041${turn}`));
+  },
+  'a counter that rises before the extension, with gzip'(path, turn) {
+    const rotated = path.replace(/log$/, `${turn}.log`);
+    const { mtime } = statSync(path);
+    renameSync(path, rotated);
+    gzip(rotated);
+    utimesSync(`${rotated}.gz`, mtime, mtime);
+  },
   'a counter that rises': (path, turn) => renameSync(path, `${path}.${turn}`),
 };
 
@@ -68,14 +86,14 @@ describe.each(['while it is followed', 'while nobody follows'])('%s', (when) => 
     expect(entries.map(({ offset }) => offset)).toEqual([logged('one').length, 0, 0, 0]);
   });
 
-  test('a file that is renamed to any name is finished, half a line too', async () => {
+  test('a file that is renamed to any name is finished, but others may have followed it', async () => {
     const path = newLog(logged('one'));
-    const entries = await entriesAfter(path, 2, () => {
+    const entries = await entriesAfter(path, 3, () => {
       appendFileSync(path, `${HEADER}cut sho`);
       renameSync(path, path.replace(/a\.log$/, 'old'));
       writeFileSync(path, logged('new'));
     });
-    expect(outline(entries)).toEqual(['cut sho', 'new']);
+    expect(outline(entries)).toEqual(['cut sho', 'lines-missed', 'new']);
   });
 
   test('a line in parts goes on in the next file', async () => {
@@ -133,8 +151,6 @@ describe.each(['while it is followed', 'while nobody follows'])('%s', (when) => 
     expect(outline(entries)).toEqual(['lines-missed', 'left', 'new']);
   });
 
-  const missed = isLive ? [] : ['lines-missed'];
-
   test.each([
     ['removed and made again', (path) => rmSync(path), 'new'],
     ['truncated', (path) => truncateSync(path), ''],
@@ -142,22 +158,57 @@ describe.each(['while it is followed', 'while nobody follows'])('%s', (when) => 
   ])('a file that is %s starts again', async (_, clear, message) => {
     const path = newLog(logged('one'));
     writeLater(`${path}.1`, logged('older'), -60);
-    const entries = await entriesAfter(path, missed.length + 1, () => {
+    const entries = await entriesAfter(path, 2, () => {
       clear(path);
       appendFileSync(path, logged(message));
     });
-    expect(outline(entries)).toEqual([...missed, message]);
+    expect(outline(entries)).toEqual(['lines-missed', message]);
     expect(entries.at(-1)).toMatchObject({ lineNumber: 1, offset: 0 });
+  });
+
+  test('the record behind the NUL bytes of a writer without O_APPEND is a record, at its place in the file', async () => {
+    const path = newLog(logged('one'));
+    const entries = await entriesAfter(path, 2, () => writeFileSync(path, '\0'.repeat(200_000) + logged('new')));
+    expect(entries.at(-1)).toMatchObject({ kind: 'record', raw: logged('new'), offset: 200_000, lineNumber: 1 });
+  });
+
+  test('a truncated file that has grown back with the same first kilobytes starts again', async () => {
+    const banner = 'b'.repeat(2000);
+    const path = newLog(logged(banner, 'one'));
+    const entries = await entriesAfter(path, 4, () => writeFileSync(path, logged(banner, 'two', 'three')));
+    expect(outline(entries)).toEqual(['lines-missed', banner, 'two', 'three']);
+  });
+
+  test('a file that is removed is not replaced by an older one that was gzipped later', async () => {
+    const path = newLog(logged('one'));
+    writeFileSync(`${path}.20260412-080001`, logged('older'));
+    const entries = await entriesAfter(path, 2, () => {
+      rmSync(`${path}.20260412-080001`);
+      writeLater(`${path}.20260412-080001.gz`, gzipSync(logged('older')), 5);
+      rmSync(path);
+      writeFileSync(path, logged('new'));
+    });
+    expect(outline(entries)).toEqual(['lines-missed', 'new']);
+  });
+
+  test('a rotated file under another kind of name gives lines-missed', async () => {
+    const path = newLog(logged('one'));
+    const entries = await entriesAfter(path, 2, () => {
+      renameSync(path, `${path}.1`);
+      writeLater(`${path}-20260412`, logged('between'), 1);
+      writeFileSync(path, logged('new'));
+    });
+    expect(outline(entries)).toEqual(['lines-missed', 'new']);
   });
 
   test("copytruncate's copy has the lines that were not read", async () => {
     const path = newLog(logged('one', 'rest').slice(0, -5));
-    const entries = await entriesAfter(path, missed.length + 2, () => {
+    const entries = await entriesAfter(path, 3, () => {
       appendFileSync(path, logged('rest').slice(-5));
       copyFileSync(path, `${path}.1`);
       writeFileSync(path, logged('new'));
     });
-    expect(outline(entries)).toEqual([...missed, 'rest', 'new']);
+    expect(outline(entries)).toEqual(['rest', 'lines-missed', 'new']);
   });
 });
 
@@ -175,6 +226,39 @@ test('a new file that starts as the old one did is not taken for it', async () =
   writeFileSync(`${path}.new`, lines('banner', 'next'));
   renameSync(`${path}.new`, path);
   expect(outline((await followFor(path, 3, { from: position })).entries)).toEqual(['lines-missed', 'banner', 'next']);
+});
+
+test('a copy that is read before its original is truncated goes on in the original', async () => {
+  const path = newLog(logged('one'));
+  const { position } = await followFor(path, 1);
+  copyFileSync(path, `${path}.2`);
+  writeFileSync(path, logged('two'));
+  copyFileSync(path, `${path}.1`);
+  appendFileSync(path, logged('three'));
+  expect(outline((await followFor(path, 3, { from: position })).entries)).toEqual(['lines-missed', 'two', 'three']);
+});
+
+test('a file that was created long after the one before it was rotated gives lines-missed', async (context) => {
+  const path = newLog(logged('one'));
+  context.skip(statSync(path).birthtimeMs === 0, 'The file system keeps no time of creation.');
+  const { position } = await followFor(path, 1);
+  ROTATORS.kubelet(path, 1);
+  await sleep(5200);
+  writeFileSync(path, logged('new'));
+  expect(outline((await followFor(path, 2, { from: position })).entries)).toEqual(['lines-missed', 'new']);
+});
+
+test('with `where`, an empty batch carries the position into the next file', async () => {
+  const path = newLog(logged('one'));
+  const batches = followLog(path, { ...OPTIONS, where: () => false });
+  await batches.next();
+  renameSync(path, `${path}.1`);
+  writeFileSync(path, logged('left out'));
+  const { entries, position } = (await batches.next()).value;
+  await batches.return();
+  rmSync(`${path}.1`);
+  appendFileSync(path, logged('new'));
+  expect([entries, outline((await followFor(path, 1, { from: position })).entries)]).toEqual([[], ['new']]);
 });
 
 test('lines-missed comes once', async () => {
