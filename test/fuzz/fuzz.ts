@@ -22,6 +22,7 @@ const inputsOf = (path) => jsonLines(path).map(({ input }) => input);
 const SOURCES = [
   inputsOf('cases.jsonl'),
   inputsOf('mixed.jsonl'),
+  inputsOf('more-pastes.jsonl'),
   inputsOf('findings.jsonl'),
   ...list('vectors', '.jsonl').map(inputsOf),
   list('captures', '.log').flatMap((path) => parseKlog(fixture(path)).map(({ raw }) => raw)),
