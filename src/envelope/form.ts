@@ -41,18 +41,16 @@ export class FormDetector {
     const head = line.slice(0, SEARCHED_LENGTH).trim();
     if (head === '') return;
     if (this.form === 'json-lines') {
-      const hasKlog = LOG_TEXT.test(line);
-      if (hasKlog && JSON_START.test(head) && FIRST_ARRAY.test(head) && holdsRows(line.trim(), head)) {
+      // Only the first line that holds klog is judged, and an object without arrays is a logger's own.
+      this.isDecided = LOG_TEXT.test(line) || ++this.noteCount > MAX_LEADING_JSON_LINES;
+      if (this.isDecided && FIRST_ARRAY.test(head) && formOfLine(line.trim(), head) === 'document') {
         this.form = 'document';
       }
-      this.isDecided = hasKlog || findKlog(head) !== null || ++this.noteCount > MAX_LEADING_JSON_LINES;
       return;
     }
     const form = KUBERNETES_OBJECT.test(head) ? 'log' : this.form === 'log' ? formOfLine(line.trim(), head) : this.form;
-    this.isDecided =
-      form === null
-        ? ++this.noteCount > MAX_LEADING_NOTES
-        : head !== '{' && (form !== 'json-lines' || LOG_TEXT.test(line));
+    const mayChange = head === '{' || (form === 'json-lines' && !LOG_TEXT.test(line));
+    this.isDecided = form === null ? ++this.noteCount > MAX_LEADING_NOTES : !mayChange;
     this.form = form ?? 'log';
   }
 }

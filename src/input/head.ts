@@ -31,7 +31,7 @@ export interface InputHead {
 /** In a part of a log, one or two falls in time may be threads that wrote out of turn. */
 const MIN_FALLS_IN_PART = 3;
 /** Only a JSON document is worth waiting for once its first line is this long. */
-const LONG_LINE_LENGTH = 2 ** 16;
+const LONG_LINE_LENGTH = 65_536;
 
 /**
  * Tells what an input is from its first bytes or text. `isWhole` says that nothing follows them. If more may follow,

@@ -1,8 +1,9 @@
 import type { KlogEntry } from '../model/entry.js';
+import { EntryBuilder } from '../parse/assemble/builder.js';
 import { Decoder, type Chunk } from '../parse/decode/decoder.js';
 import { toSettings, type ParseOptions, type Settings } from '../parse/options.js';
 import { createPushParser, parseWhole, type Feeder, type PushParser } from '../parse/parser.js';
-import type { Pipeline } from '../parse/pipeline.js';
+import { createPipeline, type Pipeline } from '../parse/pipeline.js';
 import { Splitter } from '../parse/split/splitter.js';
 
 /** A parser that is fed by hand. Its functions need no `this`. */
@@ -62,16 +63,17 @@ export function createChunkParser(options?: ParseOptions): PushParser<Chunk> {
 
 /**
  * Once a full collection finds no instance of a class, V8 discards the code that it optimised for it, and the next
- * parse is a third slower. This parser waits for ever in a record of two wrapped lines, to keep one instance of each
+ * parse is a third slower. This feeder's parser waits for ever in a record of two wrapped lines, to keep one instance of each
  * alive.
  */
-let idleParser: KlogParser | null | undefined;
+let idleFeeder: Feeder<Chunk> | null | undefined;
 
 function openChunkFeeder({ lines, root }: Pipeline, settings: Settings): Feeder<Chunk> {
-  if (idleParser === undefined) {
-    idleParser = null;
-    idleParser = createParser();
-    idleParser.push('Jan 1 00:00:00 a: I0101 00:00:00.000000       1 a:1] a\nJan 1 00:00:00 a: b\n');
+  if (idleFeeder === undefined) {
+    idleFeeder = null;
+    const defaults = toSettings({});
+    idleFeeder = openChunkFeeder(createPipeline(defaults, new EntryBuilder(defaults, false)), defaults);
+    idleFeeder.push('Jan 1 00:00:00 a: I0101 00:00:00.000000       1 a:1] a\nJan 1 00:00:00 a: b\n');
   }
   const decoder = new Decoder();
   const splitter = new Splitter(lines, settings, root);

@@ -27,6 +27,7 @@ export function createPushParser<Input>(openFeeder: OpenFeeder<Input>, settings:
   const pipeline = createPipeline(settings, builder);
   const feeder = openFeeder(pipeline, settings);
   let hasEnded = false;
+  let lineCountAtIdleFlush = 0;
   return {
     push(input) {
       if (hasEnded) throw new Error('push was called after end. Create a new parser for more input.');
@@ -40,7 +41,9 @@ export function createPushParser<Input>(openFeeder: OpenFeeder<Input>, settings:
       return builder.take();
     },
     flushIdle() {
-      pipeline.queue.flushIdle();
+      pipeline.queue.flush(lineCountAtIdleFlush);
+      pipeline.queue.pause();
+      lineCountAtIdleFlush = pipeline.queue.lineCount;
       return builder.take();
     },
     end() {

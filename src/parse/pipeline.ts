@@ -11,7 +11,7 @@ export interface Pipeline {
   /** Where a splitter sends its lines, and whose they are until an envelope says otherwise. */
   readonly lines: LineSink;
   readonly root: Writer;
-  readonly queue: Pick<DraftQueue, 'pause' | 'flush' | 'flushIdle' | 'end' | 'oldestLine'>;
+  readonly queue: Pick<DraftQueue, 'pause' | 'flush' | 'lineCount' | 'end' | 'oldestLine'>;
 }
 
 /** Lines are unwrapped, then framed, and leave the queue in order as drafts. */

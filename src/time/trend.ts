@@ -9,10 +9,6 @@ export class Trend {
     if (step < 0) this.falls++;
   }
 
-  get hasChanged(): boolean {
-    return this.rises + this.falls > 0;
-  }
-
   /** The less a caller has seen, or the more the times may wobble, the more falls it asks for. */
   isNewestFirst(minFalls = 1): boolean {
     return this.falls > this.rises && this.falls >= minFalls;

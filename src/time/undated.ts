@@ -15,7 +15,7 @@ export function elapsedMs(from: Timestamp, to: Timestamp): number {
   return (isLongWay ? forward - Math.sign(forward) * yearMicros : forward) / 1000;
 }
 
-const MICROS_PER_DAY = MS_PER_DAY * 1000;
+const MICROS_PER_DAY = 86_400_000_000;
 const DAYS_BEFORE_JULY = 182;
 
 /** Places a clock that has no year in a leap year. */

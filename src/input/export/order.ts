@@ -34,7 +34,7 @@ interface Timed<Line extends Item = Item> {
 
 /** Fewer falls than this need other signs to reverse an export. */
 const MIN_FALLS = 2;
-const BEFORE_ALL: Instant = { wholeMs: Number.MIN_SAFE_INTEGER, fractionMs: 0, hasYear: true };
+const BEFORE_ALL: Instant = { wholeMs: -9e15, fractionMs: 0, hasYear: true };
 const BLOCK_END = /^ >(?: |$)/;
 
 /** Whether a text's lines run newest first. Other programs' lines have no say. */
@@ -135,7 +135,7 @@ function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls 
   trend.rises += byTime.rises;
   trend.falls += byTime.falls;
   const sections = groupsOf(voters, ({ section }) => section);
-  if (!trend.hasChanged) {
+  if (trend.rises + trend.falls === 0) {
     // In a crash loop, each process may write one line.
     const acrossWriters = trendOf(sections, ({ time }) => time);
     return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(Math.max(minFalls, MIN_FALLS));
@@ -215,9 +215,10 @@ function sortByTime<Line extends Item & Partial<Row>>(
   // Rows without any time have been judged already, as a whole.
   const trend = trendInTies(last === BEFORE_ALL ? [] : ties);
   const countHeadersAt = (end: number): number => ties.filter((tie) => tie.at(end)?.clock).length;
-  const isBackwards = trend.hasChanged
-    ? trend.isNewestFirst()
-    : wasReversed && last !== BEFORE_ALL && countHeadersAt(-1) > countHeadersAt(0);
+  const isBackwards =
+    trend.rises + trend.falls > 0
+      ? trend.isNewestFirst()
+      : wasReversed && last !== BEFORE_ALL && countHeadersAt(-1) > countHeadersAt(0);
   for (const tie of ties) {
     const places = tie.map(({ place }) => place);
     if (isBackwards) tie.reverse();

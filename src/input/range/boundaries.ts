@@ -22,7 +22,7 @@ function findEvidence(times: readonly Timestamp[], { settings }: SeekableLog): D
 }
 
 /** Twice the default `maxEntryLength`. */
-const MAX_SEARCH_BYTES = 2 ** 25;
+const MAX_SEARCH_BYTES = 33_554_432;
 /** After this many, any sure start of a record is a boundary, even if it separates interleaved lines. */
 const MAX_DOUBTFUL_RECORDS = 1000;
 

@@ -1,5 +1,5 @@
 import { isRecord } from '../../model/entry.js';
-import { MS_PER_DAY, type DatedTimestamp } from '../../model/timestamp.js';
+import type { DatedTimestamp } from '../../model/timestamp.js';
 import { nearestYear, wallMs } from '../../time/calendar.js';
 import { dated, offsetMsOf } from '../../time/timestamps.js';
 import { toEpochMs } from '../../time/zone.js';
@@ -23,7 +23,7 @@ export function isAmbiguous({ earliestMs, latestMs }: DatedBoundary): boolean {
 }
 
 /** Boundaries that seem further apart than this might be over half a year apart, so the log is read between them. */
-const MAX_TRUSTED_GAP_MS = 30 * MS_PER_DAY;
+const MAX_TRUSTED_GAP_MS = 2_592_000_000; // 30 days
 const MAX_HALVINGS = 5;
 
 /** Dates a log's boundaries, of which the first is at its start; `null` if nothing gives a year. */

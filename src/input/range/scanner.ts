@@ -51,7 +51,7 @@ interface ScannerOptions {
   readonly parseOptions: ParseOptions;
 }
 
-const MAX_READ_BYTES = 2 ** 20;
+const MAX_READ_BYTES = 1_048_576;
 
 /** Runs the parser on a log from some byte on, and reads only as far as it is asked to. */
 export class Scanner {

@@ -21,7 +21,7 @@ export interface SeekableLog {
   readonly isCollapsed: boolean;
 }
 
-export const LOOK_BACK_BYTES = 2 ** 14;
+export const LOOK_BACK_BYTES = 16_384;
 
 /** Reads up to the first record at least; `null` if the log has none. Throws if it is not UTF-8 text in lines. */
 export async function openSeekable(
@@ -54,7 +54,7 @@ export async function openSeekable(
   return { log, options, settings, framing, lookBackBytes, first, firstTimes, layout, isCollapsed };
 }
 
-const HEAD_BYTES = { first: 2 ** 16, most: 2 ** 22 };
+const HEAD_BYTES = { first: 65_536, most: 4_194_304 };
 
 /** Reads as much of the start of a log as it takes to tell what it is; `null` if the log is too short to tell. */
 export async function inspectStart(log: RandomAccess): Promise<InputHead | null> {

@@ -9,7 +9,7 @@ import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
 import { contentOf, isRow } from '../shared/line.js';
 
 export const UNSORTED_ROWS =
-  'The rows are out of order, so a record may lack lines or have those of another. Pass all of them to parseKlogExport.';
+  'The log has rows out of order, which separates records from their lines. Pass all of it to parseKlogExport.';
 
 const NEWEST_FIRST =
   'The log runs newest first, which separates records from their lines. Pass all of it to parseKlogExport.';
@@ -23,7 +23,8 @@ const MAX_RISES = 8;
 
 /** Looks for signs that the input as a whole is not what this call reads. Each is reported once. */
 export class InputChecks {
-  private isOrderReported = false;
+  /** The order of the input has been reported. */
+  private isOver = false;
 
   /** `isDirectionKnown` is true of an export, which was judged as a whole, and of a log that is being resumed. */
   constructor(private readonly isDirectionKnown: boolean) {}
@@ -32,12 +33,11 @@ export class InputChecks {
     const { first } = draft;
     const fault = first.offset === 0 ? findEncodingFault(first.raw) : null;
     if (fault !== null) report(found, fault.code, fault.message);
-    if (this.isOrderReported) return;
+    if (this.isOver) return;
     const isWatched = !this.isDirectionKnown && first.writer.trend.rises < MAX_RISES;
     const message = isWatched && showsNewestFirst(draft) ? NEWEST_FIRST : showsUnsortedRows(draft) && UNSORTED_ROWS;
-    if (message === false) return;
-    this.isOrderReported = true;
-    report(found, 'export-file', message);
+    this.isOver = message !== false;
+    if (message !== false) report(found, 'export-file', message);
   }
 }
 
@@ -51,7 +51,7 @@ function showsNewestFirst(draft: Draft): boolean {
     return false;
   }
   const stampStepMs = stamp === null ? 0 : msBetweenStamps(lastStamp, stamp);
-  if (stamp !== null && stamp !== lastStamp) writer.lastStamp = detachString(stamp);
+  if (stamp !== null) writer.lastStamp = detachString(stamp);
   if (draft.kind !== 'text') {
     writer.lastClock = instantOfClock(draft.kind === 'json' ? utcDateTime(draft.json.epochMs) : draft.header);
   }
@@ -72,7 +72,7 @@ function showsUnsortedRows(draft: Draft): boolean {
   const lines = draft.kind === 'record' ? draft.lines : null;
   const lastStamp = lines?.last.stamp ?? stamp;
   const endsWithoutHeader = draft.kind === 'text' || lastStamp !== stamp;
-  if (lines?.hasLateRow === true) return true;
+  if (lines?.hasLateRow) return true;
   const isLate = isEarlier(stamp, writer.latestRowStamp);
   const { lastRow } = writer;
   writer.lastRow = isLate ? 'late' : endsWithoutHeader ? 'no-header' : 'header';

@@ -10,13 +10,13 @@ const DOCUMENT: Diagnostic = {
 };
 const CSV: Diagnostic = {
   code: 'export-file',
-  message: 'The input is CSV. Give readLog a CSV library as `parseCsv`, or pass the rows from one to parseKlogExport.',
+  message: 'The input is CSV. Give readLog a CSV library as `parseCsv`, or pass its rows to parseKlogExport.',
 };
 const UNKNOWN_WRAPPER: Diagnostic = {
   code: 'unknown-wrapper',
   message:
-    'The klog here stands inside a format that is not read, such as YAML, logfmt or bare JSON strings. ' +
-    'Ask the tool for JSON rows, or take the text out yourself and pass it to parseKlogLines.',
+    'The klog stands inside a format that is not read, such as YAML, logfmt or JSON strings. ' +
+    'Ask the tool for JSON rows, or pass the text inside to parseKlogLines.',
 };
 /** As `jq` prints a string without `-r`. */
 const CLOSING_QUOTE = /",?\r?$/;

@@ -39,10 +39,9 @@ export class DraftQueue {
   private tail: Slot | null = null;
   private length = 0;
   /** What has been read before the current line. */
-  private lineCount = 0;
+  lineCount = 0;
   private lineStart = 0;
   private lineEnd = 0;
-  private lineCountAtIdleFlush = 0;
 
   constructor(
     private readonly sink: DraftSink,
@@ -134,18 +133,11 @@ export class DraftQueue {
     }
   }
 
-  /** Hands on all that may be complete, which overtakes the rest. */
+  /** Hands on all that may be complete, which overtakes the rest. A draft that has a line past `upToLineCount` stays. */
   flush(upToLineCount = Infinity): void {
     const slots = this.slots().filter(({ lastLineCount }) => lastLineCount <= upToLineCount);
     for (const slot of slots) if (slot.isHeld) slot.holder.review(slot, 'flush');
     for (const slot of slots) if (!slot.isHeld) this.handOn(slot);
-  }
-
-  /** Flushes the drafts that have got no line since the last call, and hands on what waited behind them. */
-  flushIdle(): void {
-    this.flush(this.lineCountAtIdleFlush);
-    this.lineCountAtIdleFlush = this.lineCount;
-    this.pause();
   }
 
   end(): void {

@@ -1,5 +1,5 @@
 import { rejectNamedEntry, type KlogEntry } from '../../model/entry.js';
-import { MS_PER_DAY, type Timestamp } from '../../model/timestamp.js';
+import type { Timestamp } from '../../model/timestamp.js';
 import { elapsedMs, microsFromJanuary, microsFromJuly } from '../../time/undated.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 
@@ -28,7 +28,7 @@ interface RangeState {
   fromJuly: Ends | null;
 }
 
-const MS_PER_YEAR = 365 * MS_PER_DAY;
+const MS_PER_YEAR = 31_536_000_000; // 365 days
 
 /** The earliest and latest record, in whatever order they come; `null` if there were none. */
 export function timeRange(): Reducer<KlogEntry, TimeRange | null> {
