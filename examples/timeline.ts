@@ -1,8 +1,7 @@
-import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type Timestamp } from 'klog-parser';
+import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type ReadOptions, type Timestamp } from 'klog-parser';
 import { objectRefs } from 'klog-parser/cluster';
-import { listFiles, shortNames, readInputs } from './lib/input.js';
+import { listFiles, shortNames, readInputs, WINDOW_FLAGS } from './lib/input.js';
 import { exactTime, main, noRecordsError, printLines, warn } from './lib/terminal.js';
-import { createWindowTest, WINDOW_FLAGS, withoutGuessedYear } from './triage/window.js';
 
 const USAGE = `Several logs as one, in time order. --object follows one pod, node or other object through them.
   tsx examples/timeline.ts [--object NAMESPACE/NAME] [--since TIME] [--until TIME] PATH...`;
@@ -18,11 +17,10 @@ type Logs = Record<string, AsyncIterable<LoggedEntry> | LoggedEntry[]>;
 
 main(USAGE, { object: { type: 'string' }, ...WINDOW_FLAGS }, async (positionals, values) => {
   const { object, since, until } = values;
-  const testWindow = createWindowTest(values);
   const paths = await listFiles(positionals);
   const names = shortNames(paths);
   const files = Object.fromEntries(
-    paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, testWindow)]),
+    paths.map((path, index) => [path, entriesOf(path, names[index] ?? path, { since, until })]),
   );
 
   let printed = 0;
@@ -37,20 +35,22 @@ main(USAGE, { object: { type: 'string' }, ...WINDOW_FLAGS }, async (positionals,
 });
 
 /** A log begins at its first record or panic, which leaves out files that hold no klog. */
-async function* entriesOf(
-  path: string,
-  file: string,
-  testWindow: ReturnType<typeof createWindowTest>,
-): AsyncIterable<LoggedEntry> {
+async function* entriesOf(path: string, file: string, window: ReadOptions): AsyncIterable<LoggedEntry> {
   const logOf = createLogNamer(file);
   const begun = new Set<string>();
-  for await (const { entry } of readInputs([path])) {
+  for await (const { entry } of readInputs([path], window)) {
     const log = logOf(entry);
-    const isInWindow = testWindow(log, entry);
     if (entry.kind === 'record' || entry.format === 'go-panic') begun.add(log);
-    if (!isInWindow || !begun.has(log) || entry.format === 'blank') continue;
+    if (!begun.has(log) || entry.format === 'blank') continue;
     yield entry.kind === 'text' ? { ...entry, log } : { ...entry, log, timestamp: withoutGuessedYear(entry.timestamp) };
   }
+}
+
+/** A log that shows no year is dated by its file's mtime, which a copy changes. Clocks are compared without it. */
+function withoutGuessedYear(time: Timestamp): Timestamp {
+  return time.yearFrom === 'reference'
+    ? { ...time, year: null, epochMicros: null, yearFrom: null, zoneFrom: null }
+    : time;
 }
 
 /** These are few enough to hold, so even the logs that follow each other in one file can be merged. */

@@ -1,9 +1,8 @@
 import { filter, runAsync, type NamedEntry } from 'klog-parser';
 import { readLogs } from 'klog-parser/node';
 import { formatTriage, triage } from 'klog-parser/triage';
-import { inputsOf, READ_OPTIONS } from './lib/input.js';
-import { counted, main, noRecordsError, printLines, warn } from './lib/terminal.js';
-import { createWindowTest, WINDOW_FLAGS } from './triage/window.js';
+import { inputsOf, READ_OPTIONS, WINDOW_FLAGS } from './lib/input.js';
+import { main, noRecordsError, printLines, warn } from './lib/terminal.js';
 
 const USAGE = `What is wrong in a cluster, likeliest cause first. Takes log files, exports and directories, such as a must-gather,
 kind export logs, kubectl cluster-info dump or /var/log/pods.
@@ -12,25 +11,20 @@ kind export logs, kubectl cluster-info dump or /var/log/pods.
 main(USAGE, { ...WINDOW_FLAGS, top: { type: 'string' }, json: { type: 'boolean' } }, async (paths, flags) => {
   if (!/^[1-9]\d*$/.test(flags.top ?? '1')) throw new Error('--top takes how many of each list to show, such as 20.');
 
-  const isInWindow = createWindowTest(flags);
+  const { since, until } = flags;
   const files = new Map<string | undefined, { name: string; hasKlog: boolean; textLines: number }>();
-  let recordsOutsideWindow = 0;
-  function isWanted({ log, entry, file }: NamedEntry): boolean {
+  function note({ log, entry, file }: NamedEntry): boolean {
     const seen = files.get(file) ?? { name: log.split(': ', 1).join(), hasKlog: false, textLines: 0 };
     files.set(file, seen);
     seen.hasKlog ||= entry.kind === 'record' || entry.format === 'go-panic';
-    const isInside = isInWindow(log, entry);
-    if (entry.kind === 'record') recordsOutsideWindow += Number(!isInside);
-    else seen.textLines += Number(isInside && entry.format !== 'blank');
-    return isInside;
+    seen.textLines += Number(entry.kind === 'text' && entry.format !== 'blank');
+    return true;
   }
 
-  const result = await runAsync(readLogs(inputsOf(paths), READ_OPTIONS), filter(isWanted, triage()));
+  const result = await runAsync(readLogs(inputsOf(paths), { ...READ_OPTIONS, since, until }), filter(note, triage()));
   const warnings = result.unread.map(({ log, diagnostic }) => ({ file: log, problem: diagnostic.message }));
   for (const { file, problem } of warnings) warn(`${file}: ${problem}`);
-  if (result.logs.length === 0) {
-    throw noRecordsError(recordsOutsideWindow > 0 ? ` in that time, and ${recordsOutsideWindow} outside it` : '');
-  }
+  if (result.logs.length === 0) throw noRecordsError((since ?? until) ? ' in that time' : '');
 
   if (flags.json) {
     const seen = [...files.values()].filter(
@@ -38,10 +32,8 @@ main(USAGE, { ...WINDOW_FLAGS, top: { type: 'string' }, json: { type: 'boolean' 
     );
     const filesWithoutKlog = seen.filter(({ hasKlog }) => !hasKlog).map(({ name }) => name);
     const otherLines = seen.reduce((sum, { hasKlog, textLines }) => sum + (hasKlog ? textLines : 0), 0);
-    const all = { ...result, filesWithoutKlog, warnings, recordsOutsideWindow, otherLines };
+    const all = { ...result, filesWithoutKlog, warnings, otherLines };
     return printLines(JSON.stringify(all, null, 2).split('\n'));
   }
   await printLines(formatTriage(result, { top: flags.top === undefined ? undefined : Number(flags.top) }).split('\n'));
-  if (recordsOutsideWindow > 0)
-    await printLines(['', `Left out ${counted(recordsOutsideWindow, 'record')} from other times.`]);
 });

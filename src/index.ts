@@ -13,6 +13,8 @@ export type { StreamOptions } from './input/stream/stream.js';
 export { parseKlogLineStream } from './input/stream/stream.js';
 export { parseKlogExport } from './input/export/export.js';
 export { parseForeign } from './foreign/parse-foreign.js';
+export { readBlobs, type BlobLike } from './input/files/blobs.js';
+export type { ReadOptions } from './input/files/read-files.js';
 export { toLogLine } from './envelope/row/log-line.js';
 export { createLogNamer } from './input/log-namer.js';
 export { mergeByTime } from './input/merge.js';

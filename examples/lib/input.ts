@@ -1,11 +1,13 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import type { Diagnostic, ParseOptions } from 'klog-parser';
+import type { Diagnostic } from 'klog-parser';
 import { readLogs, type ReadOptions } from 'klog-parser/node';
 import { showStatus, warn } from './terminal.js';
 
 export const STDIN = '-';
+
+export const WINDOW_FLAGS = { since: { type: 'string' }, until: { type: 'string' } } as const;
 
 /** These say that there may be a log that the library could not see. */
 const UNREAD: readonly Diagnostic['code'][] = [
@@ -41,7 +43,7 @@ export function inputsOf(paths: readonly string[]): readonly string[] {
 }
 
 /** `readLogs`, with a warning for each reason why some of a file was not read. A failed read sets the exit code. */
-export async function* readInputs(paths: readonly string[], options?: ParseOptions): ReturnType<typeof readLogs> {
+export async function* readInputs(paths: readonly string[], options?: ReadOptions): ReturnType<typeof readLogs> {
   const warned = new Set<string>();
   for await (const named of readLogs(inputsOf(paths), { ...READ_OPTIONS, ...options })) {
     for (const { code, message } of named.entry.diagnostics) {

@@ -105,7 +105,6 @@ describe('triage of a directory', () => {
       unread: [{ log: 'cut/0.log.gz', diagnostic: { code: 'unreadable-file' } }],
       warnings: [{ file: 'cut/0.log.gz' }],
       filesWithoutKlog: ['cart/cart.yaml', 'cart/pods.json', 'notes.txt'],
-      recordsOutsideWindow: 0,
       otherLines: expect.any(Number),
     });
   });
@@ -192,9 +191,9 @@ describe('triage of a time', () => {
   });
 
   test.each([
-    [['--since', '2027-01-01'], /No klog records found in that time, and 3 outside it/],
-    [['--since', 'yesterday'], /--since takes a time such as/],
-    [['--until', '10:00Z'], /--until takes a time such as/],
+    [['--since', '2027-01-01'], /No klog records found in that time/],
+    [['--since', 'yesterday'], /since must be a time such as/],
+    [['--until', '10:00Z'], /until must be a time such as/],
     [['--top', 'all'], /--top takes/],
   ])('fails in one line on %j', (args, reason) => {
     expect(triage(args, log)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(reason) });

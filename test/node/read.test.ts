@@ -195,6 +195,12 @@ describe('readLog', () => {
     }
   });
 
+  test('keeps a window of time', async () => {
+    const path = saved(lines(at(1, 'a'), at(2, 'b'), 'panic: boom', at(3, 'c')));
+    const entries = await toArray(readLog(path, { since: '10:00:02', until: '10:00:03' }));
+    expect(entries.map(({ message }) => message)).toEqual(['b', 'panic: boom']);
+  });
+
   test('refuses an archive', async () => {
     const folder = newFolder();
     saved(CAPTURE, 'a.log', folder);

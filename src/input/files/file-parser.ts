@@ -9,21 +9,21 @@ import { findEncodingFault } from '../../syntax/encoding.js';
 import { parseKlogExport } from '../export/export.js';
 import { inspectHead, type InputHead } from '../head.js';
 import { createChunkParser, parseKlog } from '../text.js';
-import { findEarlierReference, reportAfterMtime } from './mtime.js';
+import { findEarlierReference, needsYear, reportAfterMtime } from './mtime.js';
 
 type ParseCsv = (text: string, format: { readonly delimiter: string }) => readonly object[];
 
 /** How much of a file is held back to learn its form, its order and its year. */
-const HEAD_LENGTH = 2 ** 20;
+const HEAD_LENGTH = 1_048_576;
 /** An export takes several times its size in memory. */
-const MAX_EXPORT_LENGTH = 2 ** 28;
+const MAX_EXPORT_LENGTH = 268_435_456;
 /** Rows that are merely out of order can be streamed with a diagnostic, so less memory is spent on sorting them. */
-const MAX_UNSORTED_LENGTH = 2 ** 26;
+const MAX_UNSORTED_LENGTH = 67_108_864;
 
 const EXPORT_TOO_LONG: Diagnostic = {
   code: 'export-file',
   message:
-    `The export has over ${MAX_EXPORT_LENGTH} characters, which is too many to read whole. ` +
+    'The export has over 268,435,456 characters, which is too many to read whole. ' +
     'Export it as JSON lines, oldest first, or in parts.',
 };
 
@@ -61,7 +61,7 @@ export class FileParser implements PushParser<Uint8Array> {
     mtimeMs: number | undefined,
     private readonly parseCsv: ParseCsv | undefined,
   ) {
-    this.needsYear = (options.year ?? options.referenceDate ?? options.after?.year ?? null) === null;
+    this.needsYear = needsYear(options);
     this.mtimeMs = this.needsYear && (mtimeMs ?? 0) >= 0 ? mtimeMs : undefined;
     this.options = { ...options, referenceDate: options.referenceDate ?? this.mtimeMs };
   }

@@ -37,7 +37,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
   try {
     for await (const chunk of chunks) {
       for (let start = 0, end = 0; end < chunk.length; start = end) {
-        mayBeAfterMember = lastFourBytes === outputSize && outputSize > 0;
+        mayBeAfterMember = lastFourBytes === outputSize;
         if (mayBeAfterMember && isGzip(chunk.subarray(start))) {
           await decompressor.end();
           decompressor = open(onOutput);
@@ -54,7 +54,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
     yield* output.splice(0);
   } catch (error) {
     yield* output;
-    throw mayBeAfterMember ? new Error(DATA_AFTER_GZIP, { cause: error }) : error;
+    throw mayBeAfterMember && outputSize > 0 ? new Error(DATA_AFTER_GZIP, { cause: error }) : error;
   } finally {
     decompressor.destroy();
   }

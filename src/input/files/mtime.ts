@@ -1,8 +1,14 @@
 import { report } from '../../model/diagnostic.js';
 import type { KlogEntry } from '../../model/entry.js';
 import { MS_PER_DAY } from '../../model/timestamp.js';
+import type { ParseOptions } from '../../parse/options.js';
 
-const MS_PER_YEAR = 365.25 * MS_PER_DAY;
+const MS_PER_YEAR = 31_557_600_000; // 365.25 days
+
+/** Whether the caller has left the year to the file. */
+export function needsYear({ year, referenceDate, after }: ParseOptions): boolean {
+  return (year ?? referenceDate ?? after?.year ?? null) === null;
+}
 
 /** How far a record that was dated by the mtime lies after it. A day is forgiven, since the zone may be unknown. */
 function msAfterMtime({ timestamp }: KlogEntry, mtimeMs: number): number {

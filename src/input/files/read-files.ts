@@ -1,15 +1,27 @@
 import type { KlogEntry, NamedEntry } from '../../model/entry.js';
+import type { Chunk } from '../../parse/decode/decoder.js';
 import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkFunction } from '../../support/arguments.js';
+import { encodeUtf8 } from '../../support/unicode.js';
 import { createLogNamer } from '../log-namer.js';
 import { BatchIterator } from '../stream/batch-iterator.js';
 import { EntryBatches } from '../stream/entry-batches.js';
 import { openReader, type Input } from '../stream/reader.js';
 import { FileParser, toDiagnosticEntry } from './file-parser.js';
 import { gunzip, isGzip, type OpenDecompressor } from './gzip.js';
+import { needsYear } from './mtime.js';
+import { toWindow, type WindowTest } from './window.js';
 
 /** The options of `readLog`, `readLogs` and `readBlobs`. */
 export interface ReadOptions extends ParseOptions {
+  /**
+   * Keeps only the entries from this time on. `10:03`, `04-12 10:03:30` and `2026-04-12` are set against the clocks as
+   * logged; a Date, epoch milliseconds or `2026-04-12T10:03:00Z` is an instant. Another logger's line goes by its own
+   * time, any other text entry with the record before it, and one with a diagnostic always stays.
+   */
+  readonly since?: string | Date | number | undefined;
+  /** Keeps only the entries before this time, which is written as for `since`. */
+  readonly until?: string | Date | number | undefined;
   /**
    * Your CSV library: gets the text from its header row on, and returns a row object for each line. Without it, CSV
    * gets `export-file`.
@@ -33,11 +45,13 @@ export interface ReadOptions extends ParseOptions {
 /** What a platform knows of a file, and how it reads one. */
 export interface InputFile {
   readonly path: string;
+  /** Names its logs in place of `path`, where that is a bare name. */
+  readonly pathInFolder?: string | undefined;
   /** `null` for a pipe. */
   readonly sizeBytes: number | null;
   readonly mtimeMs: number | undefined;
   /** Its bytes as stored. */
-  readonly open: () => Input<Uint8Array>;
+  readonly open: () => Input<Chunk>;
   readonly openDecompressor: OpenDecompressor;
 }
 
@@ -46,15 +60,16 @@ type FileEntry = NamedEntry & { readonly file: string; readonly line: number | n
 /** A pipe that has kept the reader waiting for this long is taken for a live log. */
 const LIVE_PIPE_WAIT_MS = 500;
 /** A Blob may hand over all its bytes at once, which would be one huge batch. */
-const MAX_CHUNK_BYTES = 2 ** 16;
+const MAX_CHUNK_BYTES = 65_536;
 
 /** The entries of one file. If reading fails, the loop rejects after the entries that were read. */
 export function readFile(find: () => Promise<InputFile>, options: ReadOptions): AsyncIterableIterator<KlogEntry> {
   return iterate(options, async function* (reader) {
     const file = await find();
+    const [nameOf, isInWindow] = [createLogNamer(''), reader.createWindowTest?.()];
     reader.expect([file]);
     for await (const { entries, failure } of reader.read(file)) {
-      yield entries;
+      yield isInWindow ? entries.filter((entry) => isInWindow(nameOf(entry), entry)) : entries;
       if (failure !== null) throw failure;
     }
   });
@@ -69,15 +84,16 @@ export function readFiles(find: () => Promise<InputFile[]>, options: ReadOptions
     for (const [index, file] of files.entries()) {
       const { path } = file;
       const name = names[index] ?? path;
-      const nameOf = createLogNamer(name);
+      const [nameOf, isInWindow] = [createLogNamer(name), reader.createWindowTest?.()];
       let last: KlogEntry | undefined;
       for await (const { entries, hasLineNumbers, failure } of reader.read(file)) {
-        yield entries.map((entry) => ({
+        const named = entries.map((entry) => ({
           log: nameOf(entry),
           entry,
           file: path,
           line: hasLineNumbers ? entry.lineNumber : null,
         }));
+        yield isInWindow ? named.filter(({ log, entry }) => isInWindow(log, entry)) : named;
         last = entries.at(-1) ?? last;
         if (failure === null) continue;
         const message = `The file could not be read${last ? ' to its end' : ''}: ${failure.message}`;
@@ -88,14 +104,22 @@ export function readFiles(find: () => Promise<InputFile[]>, options: ReadOptions
   });
 }
 
-/** Names each file by what its path does not share with all the others. */
+/** Names each file by what its path does not share with all the others. Dropped files may have one name. */
 function shortNames(files: readonly InputFile[]): string[] {
-  const split = files.map(({ path }) => path.split(/[/\\]/).filter((name) => name !== '.'));
+  const split = files.map(({ path, pathInFolder }) =>
+    (pathInFolder || path).split(/[/\\]/).filter((name) => name !== '.'),
+  );
   const [first = []] = split;
   const shared = first.findIndex((name, depth) =>
     split.some((parts) => parts[depth] !== name || depth === parts.length - 1),
   );
-  return split.map((parts) => parts.slice(shared).join('/'));
+  const counts = new Map<string, number>();
+  return split.map((parts) => {
+    const name = parts.slice(shared).join('/');
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 ? name : `${name} (${count})`;
+  });
 }
 
 /** Hands out the items of batches. Leaving the loop ends a read that waits on a silent input. */
@@ -103,11 +127,6 @@ function iterate<Item>(
   options: ReadOptions,
   open: (reader: FileReader) => AsyncGenerator<Item[], void>,
 ): AsyncIterableIterator<Item> {
-  // A mistake in the options throws now, and is not blamed on a file.
-  toSettings(options);
-  for (const name of ['parseCsv', 'onProgress'] as const) {
-    if (options[name] !== undefined) checkFunction(name, options[name]);
-  }
   const reader = new FileReader(options);
   const batches = open(reader);
   return new BatchIterator({
@@ -130,13 +149,21 @@ interface Batch {
 }
 
 class FileReader {
+  readonly createWindowTest: (() => WindowTest) | null;
   private bytesRead = 0;
   private bytesTotal: number | null = null;
   private isStopped = false;
   /** Makes the pending read end as if the file had. */
   private endRead: (() => void) | null = null;
 
-  constructor(private readonly options: ReadOptions) {}
+  /** A mistake in the options throws now, and is not blamed on a file. */
+  constructor(private readonly options: ReadOptions) {
+    const { zone } = toSettings(options);
+    for (const name of ['parseCsv', 'onProgress'] as const) {
+      if (options[name] !== undefined) checkFunction(name, options[name]);
+    }
+    this.createWindowTest = toWindow(options, zone, needsYear(options));
+  }
 
   expect(files: readonly InputFile[]): void {
     const total = files.reduce((sum, { sizeBytes }) => sum + (sizeBytes ?? NaN), 0);
@@ -211,13 +238,14 @@ class FileReader {
     const input = openReader(file.open());
     try {
       while (!this.isStopped) {
-        const read = await new Promise<IteratorResult<Uint8Array, unknown>>((resolve, reject) => {
+        const read = await new Promise<IteratorResult<Chunk, unknown>>((resolve, reject) => {
           this.endRead = resolve.bind(null, { done: true, value: undefined });
           Promise.resolve(input.read()).then(resolve, reject);
         });
         if (read.done === true) return;
-        for (let start = 0; start < read.value.length; start += MAX_CHUNK_BYTES) {
-          const chunk = read.value.subarray(start, start + MAX_CHUNK_BYTES);
+        const bytes = typeof read.value === 'string' ? encodeUtf8(read.value) : read.value;
+        for (let start = 0; start < bytes.length; start += MAX_CHUNK_BYTES) {
+          const chunk = bytes.subarray(start, start + MAX_CHUNK_BYTES);
           this.bytesRead += chunk.length;
           yield chunk;
         }

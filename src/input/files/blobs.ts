@@ -1,0 +1,93 @@
+import type { NamedEntry } from '../../model/entry.js';
+import { describe, hasMethod } from '../../support/arguments.js';
+import { ignore, openReader } from '../stream/reader.js';
+import type { WebStreamLike } from '../stream/stream.js';
+import type { Decompressor } from './gzip.js';
+import { readFiles, type InputFile, type ReadOptions } from './read-files.js';
+
+/** The part of a Blob or a File that is used, so neither DOM nor Node types are needed. */
+export interface BlobLike {
+  /** A File's name. */
+  readonly name?: string | undefined;
+  /** Its path in the folder that the user chose, which names its logs if it is there. */
+  readonly webkitRelativePath?: string | undefined;
+  /** Its mtime in epoch milliseconds, which is the last resort for the year. */
+  readonly lastModified?: number | undefined;
+  /** Its length in bytes. */
+  readonly size: number;
+  /** Its bytes. */
+  stream(): WebStreamLike;
+}
+
+/**
+ * What `readLogs` of `klog-parser/node` does, for dropped or fetched files: logs and exports, gzipped or not, one file
+ * after another. `file` is the Blob's `name`, else its index in the list. A file that fails ends in a text entry with
+ * `unreadable-file`.
+ *
+ * @example
+ * ```ts
+ * const dropped = [new File(['E0412 10:00:00.000100       1 db.go:9] "Query failed"\n'], 'api.log')];
+ * for await (const { file, line, entry } of readBlobs(dropped)) {
+ *   console.log(`${file}:${line}`, entry.message); // api.log:1 Query failed
+ * }
+ * ```
+ *
+ * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ */
+export function readBlobs(
+  blobs: BlobLike | Iterable<BlobLike>,
+  options: ReadOptions = {},
+): AsyncIterableIterator<NamedEntry & { readonly file: string; readonly line: number | null }> {
+  // A browser empties the list of dropped files when the event is over, so it is copied at once.
+  const isList = typeof blobs === 'object' && hasMethod(blobs, Symbol.iterator);
+  const files = (isList ? [...(blobs as Iterable<BlobLike>)] : [blobs as BlobLike]).map(toInputFile);
+  return readFiles(() => Promise.resolve(files), options);
+}
+
+function toInputFile(blob: BlobLike, index: number): InputFile {
+  if (!hasMethod(blob, 'stream')) {
+    throw new TypeError(
+      `readBlobs takes a Blob, a File or a list of them, but got ${describe(blob)}. ` +
+        'Wrap text or bytes in new Blob([...]), and await response.blob().',
+    );
+  }
+  return {
+    path: blob.name || String(index),
+    pathInFolder: blob.webkitRelativePath,
+    sizeBytes: blob.size,
+    mtimeMs: blob.lastModified,
+    open: () => blob.stream(),
+    openDecompressor,
+  };
+}
+
+// Every runtime has it, but only the DOM's and Node's types declare it.
+declare const DecompressionStream: new (format: 'gzip') => {
+  readonly readable: WebStreamLike;
+  readonly writable: { getWriter(): { write(bytes: Uint8Array): Promise<void>; close(): Promise<void> } };
+};
+
+function openDecompressor(onOutput: (bytes: Uint8Array) => void): Decompressor {
+  const { readable, writable } = new DecompressionStream('gzip');
+  const [reader, writer] = [openReader(readable), writable.getWriter()];
+  // A stream that fails drops the output that it holds, so that is taken as soon as it comes.
+  const drained = (async () => {
+    for (let read = await reader.read(); read.done !== true; read = await reader.read()) {
+      onOutput(read.value as Uint8Array);
+    }
+  })();
+  drained.catch(ignore);
+  return {
+    async write(bytes) {
+      // Node drops the output of the last write if the input then proves to be cut short, so that write is kept small.
+      await writer.write(bytes.subarray(0, -1));
+      await writer.write(bytes.subarray(-1));
+      // The stream takes another write only once the output of the one before has been read.
+      await writer.write(bytes.subarray(0, 0));
+    },
+    async end() {
+      await Promise.all([writer.close(), drained]);
+    },
+    destroy: () => void reader.cancel(true).catch(ignore),
+  };
+}
