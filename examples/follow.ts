@@ -1,11 +1,8 @@
-import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { pipeline, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createGunzip } from 'node:zlib';
-import { parseKlogStream, tokenize, type ChunkSource, type KlogEntry } from 'klog-parser';
-import { followLog } from 'klog-parser/node';
+import { parseKlogStream, tokenize, type KlogEntry } from 'klog-parser';
+import { followLog, readLog } from 'klog-parser/node';
 import { listFiles, STDIN } from './lib/input.js';
 import { main, printable, warn, write } from './lib/terminal.js';
 
@@ -25,22 +22,22 @@ const usesColor = !process.env['NO_COLOR'] && (process.stdout.isTTY || Boolean(p
 main(USAGE, {}, async (paths) => {
   const [path = STDIN, extra] = await listFiles(paths);
   if (extra !== undefined) throw new Error('Name one log to follow.');
-  if (path === STDIN) return show(await unzipped(process.stdin));
-  if (!(await stat(path)).isFile()) return show(await unzipped(createReadStream(path)));
+  if (path === STDIN || !(await stat(path)).isFile()) return show(readLog(path));
 
   for await (const { entries } of followLog(path, { flushAfterMs: PAUSE_MS })) {
     for (const entry of entries) {
-      // An entry without text is a notice: of a gap, or that followLog does not read such a file.
+      // An entry without text says that lines may be missing, or that followLog cannot follow such a file.
       const notice = entry.raw === '' ? entry.diagnostics[0] : undefined;
       if (notice === undefined) await write(highlight(entry));
       else if (notice.code === 'lines-missed') warn(notice.message);
-      else await show(notice.code === 'compressed-input' ? await unzipped(createReadStream(path)) : tail(path));
+      else if (notice.code === 'compressed-input') await show(readLog(path));
+      else await show(parseKlogStream(tail(path), { flushAfterMs: PAUSE_MS }));
     }
   }
 });
 
-async function show(input: ChunkSource): Promise<void> {
-  for await (const entry of parseKlogStream(input, { flushAfterMs: PAUSE_MS })) await write(highlight(entry));
+async function show(entries: AsyncIterable<KlogEntry>): Promise<void> {
+  for await (const entry of entries) await write(highlight(entry));
 }
 
 function highlight({ raw, severity }: KlogEntry): string {
@@ -54,14 +51,7 @@ function highlight({ raw, severity }: KlogEntry): string {
   return line.endsWith('\n') ? line : `${line}\n`;
 }
 
-async function unzipped(input: Readable): Promise<Readable> {
-  await once(input, 'readable');
-  const start = input.read() as Buffer | null;
-  if (start !== null) input.unshift(start);
-  return start?.[0] === 0x1f && start[1] === 0x8b ? pipeline(input, createGunzip(), () => {}) : input;
-}
-
-/** A file's bytes, and those that are added later, as to the UTF-16 that PowerShell's `>` writes. */
+/** A file's bytes, and those that are added later. It serves for the UTF-16 that PowerShell's `>` writes. */
 async function* tail(path: string): AsyncIterable<Buffer> {
   for (let start = 0; ; await sleep(PAUSE_MS)) {
     if ((await stat(path)).size < start) start = 0;

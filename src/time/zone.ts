@@ -93,10 +93,10 @@ interface ClockChange {
   readonly atEpochMs: number;
 }
 
-function findChange(offsetAt: (epochMs: number) => number, fromEpochMs: number, toEpochMs: number): ClockChange {
+function findChange(offsetAt: (epochMs: number) => number, fromEpochMs: number, untilEpochMs: number): ClockChange {
   const beforeMs = offsetAt(fromEpochMs);
-  const afterMs = offsetAt(toEpochMs);
-  let [low, high] = [fromEpochMs, toEpochMs];
+  const afterMs = offsetAt(untilEpochMs);
+  let [low, high] = [fromEpochMs, untilEpochMs];
   while (beforeMs !== afterMs && high - low > 1000) {
     const middle = low + Math.floor((high - low) / 2000) * 1000;
     if (offsetAt(middle) === beforeMs) low = middle;

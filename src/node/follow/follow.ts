@@ -109,7 +109,7 @@ async function* follow(
       const bytes = next?.relation === 'same' ? null : await file.read();
       if (bytes !== null) {
         entries = parser.push(bytes);
-        flushAtMs = performance.now() + flushAfterMs;
+        flushAtMs = parser.holdsText ? performance.now() + flushAfterMs : Infinity;
       } else if (next !== null) {
         // The old file has had one more read since the next one was found, so its last lines are in.
         const hasGap = next.relation === 'gap' || file.isTruncated || file.isDamaged;
@@ -119,16 +119,11 @@ async function* follow(
         else entries = [...parser.moveTo(file, hasGap), ...(hasGap ? [toDiagnosticEntry(LINES_MISSED)] : [])];
         next = null;
       } else {
-        const { watchedMs } = poller;
-        next = await openNext(path, {
-          file: file.identity(),
-          byte: file.byte,
-          isFinished: !file.isTruncated,
-          watchedMs,
-        });
+        const progress = { file: file.identity(), byte: file.byte, isFinished: !file.isTruncated };
+        next = await openNext(path, { ...progress, watchedMs: poller.watchedMs });
         if (next !== null) continue;
-        if (performance.now() < flushAtMs) await poller.wait(file, flushAtMs);
-        else [entries, flushAtMs] = [parser.flush(), Infinity];
+        if (performance.now() >= flushAtMs) [entries, flushAtMs] = [parser.flush(), Infinity];
+        if (entries.length === 0) await poller.wait(file, flushAtMs);
       }
       if (entries.length > 0 && poller.goesOn()) {
         yield { entries: entries.filter(isWanted), position: parser.position() };

@@ -35,7 +35,7 @@ export function counterOf({ stamp }: ListedFile): number | null {
  * Lists the files whose name is the log's with a stamp, such as `a.log.1`, `a.1.log` and `a.log-20260412.gz`. A wide
  * listing adds those in subfolders, as with logrotate's `olddir`, and the log's neighbours of any name.
  */
-export async function listFiles(path: string, isWide: boolean): Promise<Listing> {
+export async function listRotation(path: string, isWide: boolean): Promise<Listing> {
   // A link is rotated where it leads. If it leads to a dated name, as with klog's `--log_dir`, it is the link that moves.
   const target = (await realpath(path).catch(nullIfMissing)) ?? path;
   const targetDate = basename(target) === basename(path) ? null : DATE.exec(basename(target));

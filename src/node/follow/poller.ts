@@ -32,7 +32,7 @@ export class Poller {
     do {
       this.watchedMs = Date.now();
       const quietMs = performance.now() - this.changedMs;
-      const pollMs = Math.min(POLL_MS.most, Math.max(POLL_MS.least, quietMs));
+      const pollMs = Math.min(POLL_MS.most, Math.max(POLL_MS.least, 4 * quietMs));
       // Followers that poll at the same moments wake the process once between them.
       await sleep(Math.min(pollMs - (Date.now() % pollMs), Math.max(0, deadlineMs - performance.now())));
       await this.poll(file);

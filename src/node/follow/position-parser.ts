@@ -1,4 +1,5 @@
 import type { KlogEntry, ParseOptions } from '../../index.js';
+import { reportAfterMtime } from '../../input/files/mtime.js';
 import { ResumableParser, type PlacedEntry } from '../../input/resumable.js';
 import { startOfLog, type ResumePoint } from '../../parse/options.js';
 import { LF } from '../../syntax/characters.js';
@@ -44,6 +45,11 @@ export class PositionParser {
     };
   }
 
+  /** Whether some of the bytes that have been pushed come after the position. */
+  get holdsText(): boolean {
+    return this.parser.point.byte < this.parser.pushedEnd.byte;
+  }
+
   push(bytes: Buffer): KlogEntry[] {
     const { parser, current } = this;
     let start = 0;
@@ -54,7 +60,7 @@ export class PositionParser {
     }
     if (start === bytes.length) return [];
     this.isInLine = bytes.at(-1) !== LF;
-    if (this.options.referenceDate === undefined) parser.setReferenceDate(Number(current.file.stats.mtimeMs));
+    if (this.options.referenceDate === undefined) parser.setReferenceDate(this.modifiedMs);
     return this.place(parser.push(bytes.subarray(start), false));
   }
 
@@ -85,12 +91,17 @@ export class PositionParser {
 
   /** Gives each entry the `offset` and `lineNumber` that it has in its own file. */
   private place(placed: readonly PlacedEntry[]): KlogEntry[] {
-    return placed.map(({ entry }) => {
+    const entries = placed.map(({ entry }) => {
       const { inParser, inFile } = this.spanAt(entry.offset);
       if (inParser.offset === inFile.offset && inParser.lineNumber === inFile.lineNumber) return entry;
       const offset = entry.offset - inParser.offset + inFile.offset;
       return { ...entry, offset, lineNumber: entry.lineNumber - inParser.lineNumber + inFile.lineNumber };
     });
+    return this.options.referenceDate === undefined ? reportAfterMtime(entries, this.modifiedMs) : entries;
+  }
+
+  private get modifiedMs(): number {
+    return Number(this.current.file.stats.mtimeMs);
   }
 
   private spanAt(offset: number): FileSpan {

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { FollowedFile, nullIfMissing } from './followed-file.js';
-import { counterOf, countsUpwards, listFiles, oldestFirst, type ListedFile, type Listing } from './listing.js';
+import { counterOf, countsUpwards, listRotation, oldestFirst, type ListedFile, type Listing } from './listing.js';
 import type { FileIdentity, HeadHash } from './position.js';
 
 /** The file to read next. */
@@ -32,7 +32,7 @@ export async function openFirst(path: string): Promise<NextFile | null> {
     throw new RangeError(`${path} is no regular file, so it has no position to follow. Read it with readLogs.`);
   }
   return whileUnchanged(path, false, async ({ current, rotated }) => {
-    const newest = await readStart(oldestFirst(rotated.filter(({ isOwn }) => isOwn)).at(-1));
+    const newest = await readFirstBytes(oldestFirst(rotated.filter(({ isOwn }) => isOwn)).at(-1));
     return openFirstWithBytes(
       current ? [current] : [],
       { previous: newest && headHashOf(newest.identity()) },
@@ -119,7 +119,7 @@ async function listLater(rotated: readonly ListedFile[], gone: FileIdentity): Pr
   const later: ListedFile[] = [];
   for (const each of oldestFirst(rotated.filter(({ isOwn }) => isOwn)).reverse()) {
     // Copying or gzipping may have given a file that has been read a later mtime.
-    const file = await readStart(each);
+    const file = await readFirstBytes(each);
     if (each.stats.mtimeMs <= gone.modifiedMs || [gone, gone.previous].some((old) => old && file?.startsLike(old))) {
       break;
     }
@@ -156,7 +156,7 @@ function openIfReadable({ path, isGzipped }: ListedFile): Promise<FollowedFile |
 }
 
 /** A closed file that still knows its first bytes; `null` if it has none. */
-async function readStart(listed: ListedFile | undefined): Promise<FollowedFile | null> {
+async function readFirstBytes(listed: ListedFile | undefined): Promise<FollowedFile | null> {
   const file = listed && (await openIfReadable(listed));
   await file?.close();
   return file?.isEmpty === false ? file : null;
@@ -175,11 +175,11 @@ async function whileUnchanged<Chosen extends NextFile | null | undefined>(
   const outline = ({ current, rotated }: Listing): string =>
     [current, ...rotated.filter(({ stamp }) => stamp !== '')].map((each) => [each?.path, each?.stats.ino]).join();
   for (;;) {
-    const listing = await listFiles(path, isWide);
+    const listing = await listRotation(path, isWide);
     const chosen = await chooseFrom(listing);
     let isUnchanged = false;
     try {
-      isUnchanged = outline(await listFiles(path, isWide)) === outline(listing);
+      isUnchanged = outline(await listRotation(path, isWide)) === outline(listing);
     } finally {
       if (!isUnchanged) await chosen?.file.close();
     }

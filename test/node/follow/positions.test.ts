@@ -222,6 +222,13 @@ describe('a live file', () => {
     expect(await follower.take(1)).toMatchObject([{ lineNumber: 2, timestamp: { year: 2031, yearFrom: 'reference' } }]);
   });
 
+  test('that spans more than a year reports the records that its mtime dates too late', async () => {
+    const path = newLog(['0301', '0801', '0101', '0601'].map((day) => at(`${day} 10:00:00`)).join(''));
+    utimesSync(path, new Date('2025-06-02'), new Date('2025-06-02'));
+    const { entries } = await followFor(path, 4, { year: undefined });
+    expect(outline(entries)).toEqual(['m', 'year-conflict', 'year-conflict', 'year-conflict']);
+  });
+
   test('whose first records cross New Year is not taken for one that runs newest first', async () => {
     const inPods = (time) => ['a', 'b'].map((pod) => `[pod/${pod}/c] ${at(time)}`).join('');
     const { entries } = await followFor(newLog(inPods('1231 23:59:59') + inPods('0101 00:00:00')), 4);
