@@ -70,7 +70,7 @@ export interface Instant {
 }
 
 /** Times without a year are compared the short way round it. */
-export function msBetween(from: Instant, to: Instant): number {
+export function msBetweenInstants(from: Instant, to: Instant): number {
   const gapMs = to.wholeMs - from.wholeMs + (to.fractionMs - from.fractionMs);
   return from.hasYear || to.hasYear ? gapMs : gapMs - Math.round(gapMs / LEAP_YEAR_MS) * LEAP_YEAR_MS;
 }
@@ -95,7 +95,7 @@ export function instantOfStamp(text: string): Instant | null {
 /** Signed; 0 if either cannot be read. */
 export function msBetweenStamps(from: string, to: string): number {
   const [earlier, later] = from === to ? [] : [from, to].map(instantOfStamp);
-  return earlier && later ? msBetween(earlier, later) : 0;
+  return earlier && later ? msBetweenInstants(earlier, later) : 0;
 }
 
 /** Whether a collector's time is before another. Most pairs are spelt alike and in order, which needs no parsing. */

@@ -8,7 +8,7 @@ import { SECTION_TITLE, TRACE_LINE } from '../../syntax/foreign.js';
 import { findHeader, scanHeader } from '../../syntax/header/header.js';
 import { scanJsonRecord } from '../../syntax/json/record.js';
 import { utcDateTime } from '../../time/calendar.js';
-import { instantOfClock, instantOfStamp, msBetween, type Instant } from '../../time/stamp.js';
+import { instantOfClock, instantOfStamp, msBetweenInstants, type Instant } from '../../time/stamp.js';
 import { Trend } from '../../time/trend.js';
 import type { Row } from './find-rows.js';
 
@@ -157,7 +157,7 @@ function isOneFallEnough(lines: readonly Timed[], isByTime: boolean, areStoreRow
   const [first, last] = [written[0]?.clock, written.at(-1)?.clock];
   // Reversing must not leave a record's later lines with no header before them.
   if (first && !last) return false;
-  return isByTime || (areStoreRows && (!first || !last || msBetween(last, first) >= MAX_THREAD_SKEW_MS));
+  return isByTime || (areStoreRows && (!first || !last || msBetweenInstants(last, first) >= MAX_THREAD_SKEW_MS));
 }
 
 function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) => Instant | null): Trend {
@@ -165,7 +165,7 @@ function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) =>
   for (const lines of series) {
     const times = lines.map(timeOf).filter((time) => time !== null);
     times.forEach((time, index) => {
-      trend.add(msBetween(times[index - 1] ?? time, time));
+      trend.add(msBetweenInstants(times[index - 1] ?? time, time));
     });
   }
   return trend;
@@ -209,7 +209,7 @@ function sortByTime<Line extends Item & Partial<Row>>(
 ): Timed<Line>[] {
   let last = BEFORE_ALL;
   for (const row of rows) last = row.time ??= last;
-  const sorted = [...rows].sort((a, b) => msBetween(b.time ?? last, a.time ?? last));
+  const sorted = [...rows].sort((a, b) => msBetweenInstants(b.time ?? last, a.time ?? last));
   sorted.forEach((row, place) => (row.place = place));
   const ties = groupsOf(sorted, ({ writer }) => writer).flatMap(findTies);
   // Rows without any time have been judged already, as a whole.
@@ -235,7 +235,7 @@ function findTies<Line extends Timed>(lines: readonly Line[]): Line[][] {
   let tieTime: Instant | null = null;
   for (const line of lines) {
     const { time } = line;
-    if (ties.length === 0 || (time && tieTime && msBetween(tieTime, time) !== 0)) ties.push([]);
+    if (ties.length === 0 || (time && tieTime && msBetweenInstants(tieTime, time) !== 0)) ties.push([]);
     ties.at(-1)?.push(line);
     tieTime = time ?? tieTime;
   }

@@ -4,7 +4,7 @@ import { findEncodingFault } from '../../syntax/encoding.js';
 import { SECTION_TITLE } from '../../syntax/foreign.js';
 import { nextHeaderCandidate, scanHeader } from '../../syntax/header/header.js';
 import { utcDateTime } from '../../time/calendar.js';
-import { instantOfClock, isEarlier, msBetween, msBetweenStamps } from '../../time/stamp.js';
+import { instantOfClock, isEarlier, msBetweenInstants, msBetweenStamps } from '../../time/stamp.js';
 import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
 import { contentOf, isRow } from '../shared/line.js';
 
@@ -55,7 +55,7 @@ function showsNewestFirst(draft: Draft): boolean {
   if (draft.kind !== 'text') {
     writer.lastClock = instantOfClock(draft.kind === 'json' ? utcDateTime(draft.json.epochMs) : draft.header);
   }
-  const stepMs = stampStepMs || (lastClock && writer.lastClock ? msBetween(lastClock, writer.lastClock) : 0);
+  const stepMs = stampStepMs || (lastClock && writer.lastClock ? msBetweenInstants(lastClock, writer.lastClock) : 0);
   trend.add(stepMs);
   const minFalls = stampStepMs < 0 || stepMs <= -MAX_THREAD_SKEW_MS ? MIN_FALLS : 3 * MIN_FALLS;
   return stepMs < 0 && trend.isNewestFirst(minFalls * (trend.rises + 1));
