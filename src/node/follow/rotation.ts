@@ -74,7 +74,9 @@ async function choose(listing: Listing, progress: Progress, isWide: boolean): Pr
     if (file === null) continue;
     let isKept = false;
     try {
-      if (!(await file.resumes(identity, byte))) continue;
+      // No other file can have the inode of one that is open, so a gzipped one need not be unpacked again to compare it.
+      const isOpen = isFinished === true && hasInode(found) && found !== current;
+      if (!isOpen && !(await file.resumes(identity, byte))) continue;
       const wasTruncated = !hasInode(found) && (!found.isGzipped || all.some(isSameFile));
       const isCopy = found !== current && (identity.isCopy === true || wasTruncated);
       file.origin = { previous: identity.previous ?? null, isCopy };

@@ -77,10 +77,11 @@ test('a shipper that is killed again and again loses nothing, and repeats only t
   const writing = writeAndRotate(path, createRandom(seed + 1), () => kills >= KILLS);
   while (kills < KILLS) {
     const kill = await startShipper();
+    // On a slow machine, a shipper might always be killed before its first batch.
+    while (!existsSync(`${path}-position`)) await sleep(10);
     await sleep(moments.below(250));
     await kill();
-    // On a slow machine, it may not have got to work.
-    if (existsSync(`${path}-position`)) kills++;
+    kills++;
   }
   const { count, turn } = await writing;
   const kill = await startShipper();
