@@ -1,10 +1,13 @@
 import { findForm, JSON_START } from '../envelope/form.js';
+import { isOtherLoggers } from '../envelope/row/json-row.js';
+import { findMembers, isObject } from '../envelope/row/members.js';
 import { isRecord, type KlogEntry, type KlogRecord } from '../model/entry.js';
 import type { Timestamp } from '../model/timestamp.js';
 import { UNSORTED_ROWS } from '../parse/assemble/checks.js';
 import { Decoder, type Chunk } from '../parse/decode/decoder.js';
 import type { ParseOptions } from '../parse/options.js';
 import type { PushParser } from '../parse/parser.js';
+import { firstLine } from '../support/strings.js';
 import { findEncodingFault } from '../syntax/encoding.js';
 import { Trend } from '../time/trend.js';
 import { elapsedMs } from '../time/undated.js';
@@ -76,10 +79,14 @@ function findEncoding(head: Chunk, text: string): InputHead['encoding'] {
 }
 
 function findExportForm(text: string, records: readonly KlogRecord[]): 'document' | 'csv' | null {
-  const { form } = findForm(text);
+  const { form, start } = findForm(text);
   if (form !== 'document') return form === 'csv' ? form : null;
-  // A log may start with JSON, but no document has a bare header in it.
-  return records.every(({ envelope, pid }) => envelope !== null || pid === null) ? form : null;
+  // A log may start with JSON. But in a document, only an array's last item can pass for a record on a line of its own.
+  const bare = records.filter(({ envelope }) => envelope === null);
+  if (bare.length > 1 || bare.some(({ pid }) => pid !== null)) return null;
+  // A program may pass its klog on through another logger, whose lines then quote headers as a document does.
+  const first = parseJson(firstLine(text.slice(start, start + LONG_LINE_LENGTH)));
+  return isObject(first) && 'msg' in first && isOtherLoggers(first, findMembers(first)) ? null : form;
 }
 
 function findOrder(

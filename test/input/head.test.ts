@@ -16,6 +16,12 @@ test.each([
   ['a log', LOG, {}],
   ['UTF-8 with a byte order mark', Buffer.from(`\ufeff${LOG}`), {}],
   ['a row', ROW, {}],
+  ["another logger's line that quotes klog", lines(JSON.stringify({ level: 'info', msg: at(1) })), {}],
+  [
+    'JSON records after a printed object',
+    lines('{', '  "a": 1', '}', ...[1, 2].map((n) => `{"ts":171291600${n}000.5,"msg":"m","v":0}`)),
+    {},
+  ],
   ['UTF-16', Buffer.from(`\ufeff${LOG}`, 'utf16le'), { encoding: 'utf-16' }],
   ['UTF-16 without a byte order mark', Buffer.from(LOG, 'utf16le'), { encoding: 'utf-16' }],
   ['gzip', gzipSync(LOG), { encoding: 'compressed' }],
