@@ -1,3 +1,5 @@
+import { ignore } from '../stream/reader.js';
+
 /** The platform's decompressor of gzip. A call settles once its output has been handed over, and rejects on bad data. */
 export interface Decompressor {
   write(bytes: Uint8Array): Promise<void>;
@@ -46,9 +48,14 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
         }
         do lastFourBytes = ((lastFourBytes >>> 8) | ((chunk[end++] ?? 0) << 24)) >>> 0;
         while (end < chunk.length && (lastFourBytes - outputSize) >>> 0 > MAX_EXPANSION * (end - start + 1));
-        await decompressor.write(chunk.subarray(start, end));
-        while (output.length > 0) yield* output.splice(0);
+        // The caller parses the earlier output while this part is being decompressed.
+        const earlier = output.splice(0);
+        const writing = decompressor.write(chunk.subarray(start, end));
+        writing.catch(ignore);
+        yield* earlier;
+        await writing;
       }
+      yield* output.splice(0);
     }
     await decompressor.end();
     yield* output.splice(0);
