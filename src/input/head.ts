@@ -62,7 +62,9 @@ export function inspectHead(head: Chunk, isWhole: boolean, options?: ParseOption
   const isCollapsed = lastLine === text && records.length > (isWhole ? 1 : 0);
   return {
     encoding,
-    form: findExportForm(lines, records) ?? (isCollapsed ? 'collapsed-log' : 'log'),
+    form:
+      findExportForm(lines, () => (isWhole ? entries : parseKlog(lines, unfiltered))) ??
+      (isCollapsed ? 'collapsed-log' : 'log'),
     order: findOrder(lines, entries, records, isWhole),
     firstTime: isWhole ? (records[0]?.timestamp ?? null) : findFirstTime(text, records, unfiltered),
     entries,
@@ -78,11 +80,12 @@ function findEncoding(head: Chunk, text: string): InputHead['encoding'] {
   return hasUtf16Mark || fault === 'wrong-encoding' ? 'utf-16' : 'utf-8';
 }
 
-function findExportForm(text: string, records: readonly KlogRecord[]): 'document' | 'csv' | null {
+/** `parse` gives all the text's entries, including those that a push parser holds behind the start of a document. */
+function findExportForm(text: string, parse: () => KlogEntry[]): 'document' | 'csv' | null {
   const { form, start } = findForm(text);
   if (form !== 'document') return form === 'csv' ? form : null;
   // A log may start with JSON. But in a document, only an array's last item can pass for a record on a line of its own.
-  const bare = records.filter(({ envelope }) => envelope === null);
+  const bare = parse().filter(({ kind, envelope }) => kind === 'record' && envelope === null);
   if (bare.length > 1 || bare.some(({ pid }) => pid !== null)) return null;
   // A program may pass its klog on through another logger, whose lines then quote headers as a document does.
   const first = parseJson(firstLine(text.slice(start, start + LONG_LINE_LENGTH)));
