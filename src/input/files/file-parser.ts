@@ -1,6 +1,7 @@
 import { findCsvDelimiter, findForm } from '../../envelope/form.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { KlogEntry } from '../../model/entry.js';
+import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
 import { Decoder } from '../../parse/decode/decoder.js';
 import type { ParseOptions } from '../../parse/options.js';
 import type { PushParser } from '../../parse/parser.js';
@@ -62,7 +63,9 @@ export class FileParser implements PushParser<Uint8Array> {
     private readonly parseCsv: ParseCsv | undefined,
   ) {
     this.needsYear = needsYear(options);
-    this.mtimeMs = this.needsYear && (mtimeMs ?? 0) >= 0 ? mtimeMs : undefined;
+    // An mtime may be nonsense, as that of a bare Blob is in Bun.
+    const isValid = mtimeMs !== undefined && mtimeMs >= 0 && mtimeMs < YEAR_10000_EPOCH_MS;
+    this.mtimeMs = this.needsYear && isValid ? mtimeMs : undefined;
     this.options = { ...options, referenceDate: options.referenceDate ?? this.mtimeMs };
   }
 

@@ -50,6 +50,11 @@ test('files of one name are logs of their own, dated by their mtimes', async () 
   ]);
 });
 
+test.each([-1, 2 ** 52])('an mtime of %d dates nothing', async (lastModified) => {
+  const [{ entry }] = await read(new File([`${HEADER}m\n`], 'a.log', { lastModified }));
+  expect(entry.timestamp.year).toBeNull();
+});
+
 test('a signal ends the wait for a silent stream, and cancels it', async () => {
   let isCancelled = false;
   const silent = { size: 1, stream: () => new ReadableStream({ cancel: () => void (isCancelled = true) }) };
