@@ -15,12 +15,14 @@ const OPENINGS: readonly (readonly [RegExp, (rest: string) => Body])[] = [
   [/^(?<level>[A-Z]{4})\[(?:\d+|(?<time>[^\]]+))\] ?/, readLogrusBody],
   // Calico.
   [/^(?<time>\S+ \S+) \[(?<level>[A-Z]+)\]\[\d+\] (?:(?<file>\S+) (?<line>\d+): )?/, readLogrusBody],
+  // capnslog, which names the package.
+  [/^(?<time>\S+ \S+) (?<level>[A-Z]) \| (?:(?<scope>[\w/.-]+): )?/, readColumns],
   // A level alone, as from CoreDNS, kubeadm and kind.
   [/^\[(?<level>[A-Za-z]+)(?: (?<scope>[\w-]+))?\]:? ?/, readColumns],
   [/^(?<level>[A-Z]{4,7}): /, readColumns],
-  // zap's console, Istio, capnslog, nginx and most others.
+  // zap's console, Istio, nginx and most others.
   [
-    /^\[?(?<time>\d{4}[-/]\d\d[-/]\d\d[ T][\d:.,]+(?:Z|[-+][\d:]+)?|\d\.\d+e\+09)[\]:]?\s*\[?(?<level>[A-Za-z]+(?:\(-\d+\))?)(?:\]:?|:| \|)?(?:\s+|$)/,
+    /^\[?(?<time>\d{4}[-/]\d\d[-/]\d\d[ T][\d:.,]+(?:Z|[-+][\d:]+)?|\d\.\d+e\+09)[\]:]?\s*\[?(?<level>[A-Za-z]+(?:\(-\d+\))?)\]?:?(?:\s+|$)/,
     readColumns,
   ],
 ];

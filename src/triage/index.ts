@@ -1,9 +1,11 @@
 /**
- * One answer for a whole bundle of logs: what is wrong, since when, and where to look.
+ * One answer for a whole bundle of logs: what is wrong, since when, why we think so, and where to look.
  *
  * @module klog-parser/triage
  */
 
-export { formatTriage } from './report.js';
-export type { Finding, Problem, Triage } from './result.js';
+export type { Evidence } from '../findings/shared/evidence.js';
+export { isEvidence } from './identity.js';
+export { formatTriage } from './report/report.js';
+export type { Finding, Findings, Problem, Triage } from './result.js';
 export { triage } from './triage.js';

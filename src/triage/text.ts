@@ -1,6 +1,11 @@
 import type { Count } from '../index.js';
 
 const ELLIPSIS = ' ... ';
+const UNITS = [
+  [86_400_000, 'days'],
+  [3_600_000, 'h'],
+  [60_000, 'min'],
+] as const;
 
 export function counted(count: number, noun: string): string {
   return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
@@ -8,6 +13,12 @@ export function counted(count: number, noun: string): string {
 
 export function seconds(durationMs: number): string {
   return `${(durationMs / 1000).toFixed(1)} s`;
+}
+
+/** Roughly, such as `45 s`, `12 min` or `3 h`. */
+export function duration(durationMs: number): string {
+  const [unitMs, unit] = UNITS.find(([size]) => durationMs >= 2 * size) ?? [1000, 's'];
+  return `${Math.round(durationMs / unitMs)} ${unit}`;
 }
 
 /** `a, b and 3 more`. */
@@ -23,13 +34,27 @@ export function commonest(counts: readonly Count[], shown: number): string {
   );
 }
 
-/** Leaves out the middle: an error names its object at the start, and makes its point at the end. */
-export function shorten(text: string, maxLength: number): string {
+/**
+ * Cuts a text to length, and keeps its start, which says what was being done, and its `cause`. Where the cause is not
+ * in the text, the end stands in for it.
+ */
+export function shortenAround(text: string, cause: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
-  const half = Math.floor((maxLength - ELLIPSIS.length) / 2);
-  const head = text.slice(0, half).replace(/ \S{0,20}$|[\ud800-\udbff]$/, '');
-  const tail = text.slice(head.length + ELLIPSIS.length - maxLength).replace(/^\S{0,20} |^[\udc00-\udfff]/, '');
-  return head + ELLIPSIS + tail;
+  const causeAt = cause === '' ? -1 : text.lastIndexOf(cause);
+  const headLength = Math.floor(maxLength / 3);
+  const tailLength = maxLength - headLength - 2 * ELLIPSIS.length;
+  const causeEnd = causeAt < 0 ? text.length : causeAt + Math.min(cause.length, tailLength);
+  const firstWords = (length: number, minLength: number): string =>
+    text.slice(0, minLength) + text.slice(minLength, length).replace(/ \S{0,20}$|[\ud800-\udbff]$/, '');
+  if (causeEnd <= maxLength - ELLIPSIS.length) {
+    return firstWords(maxLength - ELLIPSIS.length, causeEnd) + ELLIPSIS.trimEnd();
+  }
+
+  const keptFrom = causeAt < 0 ? causeEnd : causeAt;
+  const lead = text.slice(causeEnd - tailLength, keptFrom).replace(/^\S{0,20} |^[\udc00-\udfff]/, '');
+  const tail = lead + text.slice(keptFrom, causeEnd).replace(/[\ud800-\udbff]$/, '');
+  const isCut = text.length - causeEnd > ELLIPSIS.length;
+  return firstWords(headLength, 0) + ELLIPSIS + tail + (isCut ? ELLIPSIS.trimEnd() : text.slice(causeEnd));
 }
 
 /** Spells out control characters, so that a log cannot move the cursor, recolour the terminal or reorder text. */

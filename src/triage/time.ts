@@ -7,19 +7,19 @@ export function withoutGuessedYear(time: Timestamp): Timestamp {
 }
 
 /** As `elapsedMs`, but trusts no guessed year. */
-export function msBetween(from: Timestamp, to: Timestamp): number {
+export function gapMs(from: Timestamp, to: Timestamp): number {
   return elapsedMs(withoutGuessedYear(from), withoutGuessedYear(to));
 }
 
 export function toRange(start: Timestamp, end: Timestamp): TimeRange {
-  return { start, end, durationMs: Math.max(0, msBetween(start, end)) };
+  return { start, end, durationMs: Math.max(0, gapMs(start, end)) };
 }
 
 /** From the earliest start to the latest end. */
 export function spanOf(ranges: readonly (TimeRange | null)[]): TimeRange | null {
   return ranges.reduce((span, range) => {
     if (span === null || range === null) return span ?? range;
-    const start = msBetween(span.start, range.start) < 0 ? range.start : span.start;
-    return toRange(start, msBetween(span.end, range.end) > 0 ? range.end : span.end);
+    const start = gapMs(span.start, range.start) < 0 ? range.start : span.start;
+    return toRange(start, gapMs(span.end, range.end) > 0 ? range.end : span.end);
   }, null);
 }

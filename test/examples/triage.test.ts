@@ -30,7 +30,7 @@ const PROBE = '"Probe failed" probeType="Liveness" pod="shop/cart-0" containerNa
 test('triage prints what the README shows', () => {
   const text = readFileSync('README.md', 'utf8');
   const [, path] = /npx tsx examples\/triage\.ts (\S+)/.exec(text);
-  const [, shown] = /```text\n([\d,]+ records[^`]*)```/.exec(text);
+  const [, shown] = /```text\n([\d,]+ klog records[^`]*)```/.exec(text);
   // Through tsx, as the docs run it.
   const report = execFileSync(process.execPath, ['--import', 'tsx', 'examples/triage.ts', path], { encoding: 'utf8' });
   for (const line of shown.split('\n').filter((line) => line.trim() !== '...')) expect(report).toContain(line);
@@ -47,14 +47,16 @@ describe('triage of one log', () => {
   });
 
   test('--top shows more of each list', () => {
-    expect(report).toContain('API server stalls: the worst 3 of 5');
-    expect(triage(['--top', '4', SICK]).stdout).toContain('API server stalls: the worst 4 of 5');
+    const stallsIn = (text) => text.match(/cause: \w+, \d+ slow request/g).length;
+    expect([stallsIn(report), stallsIn(triage(['--top', '9', SICK]).stdout)]).toEqual([1, 3]);
   });
 
   test('shows a crash loop, and starts that no crash explains', () => {
     const start = (minute) => [at(`0412 10:${minute}:00`, 'Version: v1.34.3'), ...(minute < 30 ? PANIC : [])];
     const { stdout } = triage([], lines(...Array.from({ length: 22 }, (_, index) => start(10 + index)).flat()));
-    expect(stdout).toContain('10:10:00 to 10:29:00  20 x panic: no shelf\n    in main.stock');
+    expect(stdout).toMatch(
+      /^1\. The program died 20 times: panic: no shelf \(in main\.stock\)\n.* 10:10:00 to 10:29:00/m,
+    );
     expect(stdout).toContain('10:10:00 to 10:31:00  started 22 times');
   });
 
@@ -86,26 +88,23 @@ describe('triage of a directory', () => {
   const { status, stdout, stderr } = triage([folder]);
 
   test('leads with the worst, and names the log and the day of each finding', () => {
-    expect(stdout).toMatch(/^1\. Died: panic: no /m);
-    expect(stdout).toContain('  04-12 10:00:00  1 x panic: no shelf\n    in main.stock; cart/logs/previous.log');
-    expect(stdout).toContain('  time unknown  1 x panic: no config\n    in main.stock; early/0.log');
-    expect(stdout).toContain('Lost leases\n  04-13 09:00:00  lost shop/cart\n    cart/logs/current.log');
+    expect(stdout).toMatch(/^1\. early died: panic: no config/m);
+    expect(stdout).toContain('  04-12 10:00:00  1 x panic: no shelf; in main.stock (cart)');
+    expect(stdout).toContain('  04-13 09:00:00  lost shop/cart (cart)');
   });
 
   test('reports a cut file as far as it goes', () => {
     expect([status, stderr]).toEqual([0, expect.stringMatching(/Warning: cut\/0\.log\.gz: .*unexpected end/)]);
-    expect(stdout).toMatch(/^\d+,\d{3} records[^]*Not read in full: cut\/0\.log\.gz: /);
+    expect(stdout).toMatch(/^\d+,\d{3} klog records[^]*Not read in full: cut\/0\.log\.gz: /);
   });
 
-  test('--json has the problems, every finding, and what was left out', () => {
+  test('--json has the problems, every finding, and what could not be read', () => {
     expect(JSON.parse(triage(['--json', folder]).stdout)).toMatchObject({
-      problems: [{ kind: 'crash' }, { kind: 'crash' }],
+      problems: [{ kind: 'crash' }],
       brief: expect.arrayContaining([expect.objectContaining({ kind: 'pod' })]),
       findings: { podProblems: [{ text: 'shop/cart-0: ProbeFailed (1)' }], crashes: [{}, {}] },
       unread: [{ log: 'cut/0.log.gz', diagnostic: { code: 'unreadable-file' } }],
-      warnings: [{ file: 'cut/0.log.gz' }],
-      filesWithoutKlog: ['cart/cart.yaml', 'cart/pods.json', 'notes.txt'],
-      otherLines: expect.any(Number),
+      coverage: { foreignRecords: 0 },
     });
   });
 
@@ -129,22 +128,46 @@ describe('triage of a directory', () => {
   });
 });
 
-test('triage shows once what the copies of a log agree on, and shortens ids', () => {
+test("triage takes a container's runs for one program, and keeps each log's findings", () => {
   const crashAt = (clock) => lines(at(`0412 ${clock}`, 'up'), ...PANIC);
   const folder = savedFolder('kind', {
     [`containers/cart-${'0123456789abcdef'.repeat(4)}.log`]: crashAt('10:00:00'),
     'pods/cart/0.log': crashAt('10:00:00'),
     'pods/cart/1.log': crashAt('10:01:00'),
   });
-  expect(triage([folder]).stdout).toContain(
-    lines(
-      '  10:00:00  1 x panic: no shelf',
-      '    in main.stock; containers/cart-0123456789ab*.log and 1 more',
-      '  10:01:00  1 x panic: no shelf',
-      '    in main.stock; pods/cart/1.log',
-    ),
-  );
+  expect(triage([folder]).stdout).toMatch(/^1\. .* died 2 times: panic: no shelf/m);
   expect(findingsOf([folder]).crashes).toHaveLength(3);
+});
+
+describe('triage in a script', () => {
+  const OUTAGE = 'test/fixtures/outages/quota-exceeded';
+  const [problem] = JSON.parse(triage(['--json', OUTAGE]).stdout).problems;
+
+  test('--check exits with 2 on a problem that is not allowed', () => {
+    expect(triage(['--check', OUTAGE])).toMatchObject({ status: 2, stderr: `1 problem not allowed: ${problem.id}\n` });
+    expect(triage(['--check', '--allow', 'pod-1', '--allow', problem.id, OUTAGE]).status).toBe(0);
+    expect(triage(['--check', 'test/fixtures/outages/healthy-start']).status).toBe(0);
+    expect(triage(['--check'], 'no log\n').status).toBe(1);
+  });
+
+  test("--show prints a problem's lines, with their places", () => {
+    const shown = triage(['--show', problem.id, OUTAGE]).stdout.trimEnd().split('\n');
+    expect(shown).toHaveLength(problem.count);
+    expect(shown[0]).toBe(`${problem.first.file}:${problem.first.line}: ${problem.first.entry.raw.trimEnd()}`);
+  });
+
+  test('--show prints a panic with its stack, from a pipe too', () => {
+    const log = lines(at('0412 10:00:00', 'up'), ...PANIC);
+    const [{ id }] = JSON.parse(triage(['--json'], log).stdout).problems;
+    expect(triage(['--show', id], log).stdout).toBe(lines(...PANIC.map((line, index) => `-:${index + 2}: ${line}`)));
+  });
+
+  test("judges a log that has only another logger's lines", () => {
+    expect(triage(['--check'], 'time="2026-04-12T10:00:00Z" level=fatal msg="no shelf"\n')).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining('1. The program died: no shelf'),
+    });
+  });
 });
 
 test.each(['triage', 'timeline'])('%s --help gives the options', (name) => {
@@ -195,6 +218,8 @@ describe('triage of a time', () => {
     [['--since', 'yesterday'], /since must be a time such as/],
     [['--until', '10:00Z'], /until must be a time such as/],
     [['--top', 'all'], /--top takes/],
+    [['--allow', 'pod-1'], /--allow is for --check/],
+    [['--show', 'pod-1'], /No problem has the id pod-1/],
   ])('fails in one line on %j', (args, reason) => {
     expect(triage(args, log)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(reason) });
   });

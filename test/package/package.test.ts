@@ -50,7 +50,7 @@ const EXPECTED = {
   requests: [['pods', 1]],
   cause: 'connection refused',
   last: [2, 3],
-  problem: 'Cannot reach 127.0.0.1:2379: connection refused',
+  problem: 'Cannot reach 127.0.0.1:2379 (etcd): connection refused',
   goValue: { Name: 'web', Ports: [80] },
 };
 const SHRUNK = ['fatal'];

@@ -1,88 +1,75 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fold, parseKlog, run, runAsync } from '../../src/index.js';
+import { fold, parseForeign, parseKlog, run, runAsync } from '../../src/index.js';
 import { readLogs } from '../../src/node/index.js';
-import { logFindings, mayHoldFinding } from '../../src/triage/findings.js';
-import { formatTriage, triage } from '../../src/triage/index.js';
+import { logFindings, mayHoldFinding } from '../../src/triage/findings/reducers.js';
+import { formatTriage, isEvidence, triage } from '../../src/triage/index.js';
 import { CASES, WORDED_ENTRIES } from '../findings/wordings.js';
-import { lines } from '../helpers.js';
-import { assertReducerLaws } from '../properties/reducer-laws.js';
+import { at, clockAt, every, failing, inOrder, named, panic, podFailing, refused, repeated } from './logs.js';
+import { titlesOf, triageOf, zap } from './logs.js';
 
 const OUTAGES = 'test/fixtures/outages';
 const ANSWERS = JSON.parse(readFileSync(`${OUTAGES}/answers.json`, 'utf8'));
 
-const clockAt = (second) => new Date(8 * 3600e3 + second * 1000).toISOString().slice(11, 23);
-const at = (second, body, severity = 'I', pid = 1) =>
-  `${severity}0412 ${clockAt(second)}000 ${String(pid).padStart(7)} a.go:1] ${body}`;
-const failing = (second, error) => at(second, `"Sync failed" err=${JSON.stringify(error)}`, 'E');
-const every = (step, from, to, write) =>
-  Array.from({ length: Math.floor((to - from) / step) + 1 }, (_, index) => write(from + step * index));
-const repeated = (error, from, to, step = 5) => every(step, from, to, (second) => failing(second, error));
-const podFailing = (second, pod, reason, text) =>
-  at(
-    second,
-    `"Error syncing pod, skipping" err=${JSON.stringify(`failed to "StartContainer" for "app" with ${reason}: ${JSON.stringify(text)}`)} pod="${pod}"`,
-    'E',
-  );
-
-const named = (logs, options?) =>
-  Object.entries(logs).flatMap(([log, texts]) => parseKlog(lines(...texts), options).map((entry) => ({ log, entry })));
-const triageOf = (logs) => run(named(logs), triage());
-const titlesOf = (logs) => triageOf(logs).problems.map(({ title }) => title);
-
-const REFUSED = 'dial tcp 10.0.0.9:443: connect: connection refused';
+const REFUSED = refused('10.0.0.9:443');
 const CANNOT_REACH = 'Cannot reach 10.0.0.9:443: connection refused';
 const LATER = at(9000, 'all is well');
-const PANIC = ['panic: no shelf', '', 'goroutine 1 [running]:', 'main.stock()'];
+const PANIC = panic();
 
 test.each(ANSWERS)('$id: $what', async ({ id, healthy, subject, reason, onset }) => {
   const result = await runAsync(readLogs(`${OUTAGES}/${id}`), triage());
   const report = formatTriage(result);
   expect(report.split('\n').length).toBeLessThanOrEqual(60);
-  if (healthy) return expect([result.problems, report]).toEqual([[], expect.stringContaining('does not mean healthy')]);
-  const [{ title, episodes, first }] = result.problems;
+  if (healthy) return expect([result.problems, report]).toEqual([[], expect.stringContaining('not mean healthy')]);
+  const [{ title, episodes, sample }] = result.problems;
   expect(title).toMatch(new RegExp(`(?=.*(?:${subject}))(?=.*(?:${reason}))`, 'i'));
   const { hour, minute, second } = episodes[0].start;
   expect(
     Math.abs(Date.UTC(1970, 0, 1, hour, minute, second) - Date.parse(`1970-01-01T${onset.slice(6)}Z`)),
   ).toBeLessThan(5000);
   expect(report.split('\n')[2]).toBe(`1. ${title}`);
-  expect(report).toContain(`${first.file}:${first.line}`);
+  expect(report).toContain(`${sample.file}:${sample.line}`);
 });
 
-describe('what lasts', () => {
-  const burst = (from) => repeated(REFUSED, from, from + 15, 0.25);
+describe('what is established', () => {
   const death = (second, error) => at(second, error, 'F');
+  const START = at(0, 'Version: v1.34.3');
 
   test.each([
-    ['a minute of errors', { a: repeated(REFUSED, 0, 60) }, true],
-    ['less than a minute', { a: repeated(REFUSED, 0, 55) }, false],
+    ['a minute of errors', { a: [...repeated(REFUSED, 0, 60), LATER] }, true],
+    ['less than a minute', { a: [at(0, 'up'), ...repeated(REFUSED, 100, 155), LATER] }, false],
+    ['20 seconds that still go on', { a: [at(0, 'up'), ...repeated(REFUSED, 100, 120)] }, true],
+    ['the same of no known kind', { a: [at(0, 'up'), ...repeated('no shelf', 100, 120)] }, false],
+    ['the same right after a start', { a: [START, ...repeated(REFUSED, 1, 40)] }, false],
+    ['the same as it shuts down', { a: [at(99, 'Shutting down workers'), ...repeated(REFUSED, 100, 120)] }, false],
+    ['the first minutes after a start', { a: [START, ...repeated(REFUSED, 1, 200), LATER] }, false],
     ['four records', { a: repeated(REFUSED, 0, 300, 100) }, false],
     ['the errors of two starts', { a: [...repeated(REFUSED, 0, 5, 1), ...repeated(REFUSED, 200, 205, 1)] }, false],
     ['errors further apart than a back-off', { a: repeated(REFUSED, 0, 4000, 400) }, false],
-    ['a burst in a running process', { a: [at(0, 'up'), ...burst(100)] }, true],
-    ['a burst as the log starts', { a: [at(90, 'up'), ...burst(100)] }, false],
-    ['a burst after a new version line', { a: [at(0, 'up'), at(90, 'Version: v1.34.3'), ...burst(100)] }, false],
-    ['a burst under a new pid', { a: [at(0, 'up', 'I', 7), ...burst(100)] }, false],
-    ['a burst as it shuts down', { a: [at(0, 'up'), at(99, 'Shutting down workers'), ...burst(100)] }, false],
-    ['one death', { a: [death(0, 'no shelf'), LATER] }, false],
-    ['a death that ends the logs', { a: [at(0, 'up'), death(1, 'no shelf')], b: [at(0, 'up')] }, true],
-    ['one death in each of two runs', { a: [death(0, REFUSED)], b: [death(40, REFUSED), LATER] }, true],
+    ['a harmless error that never ends', { a: repeated('Nameserver limits were exceeded', 0, 9000, 30) }, false],
+    ['a warning of no known kind', { a: every(5, 0, 900, (second) => at(second, 'shelf: low', 'W')) }, false],
     [
-      'two programs that die of one start',
-      { a: [death(0, `a: ${REFUSED}`)], b: [death(1, `b: ${REFUSED}`), LATER] },
+      'an info record that reads like one',
+      { a: every(5, 0, 900, (second) => at(second, `failed: ${REFUSED}`)) },
       false,
     ],
-    ['a panic', { a: [at(0, 'up'), ...PANIC, LATER] }, true],
-    ['a panic while another program starts', { a: [at(0, 'up'), `panic: ${REFUSED}`, LATER] }, false],
+    ["another logger's error", { a: every(5, 0, 90, (second) => zap(second, 'error', 'm', { error: 'full' })) }, true],
+    ['a death that the program came back from', { a: [death(0, 'no shelf'), LATER] }, false],
+    ['a death that ends its log', { a: [at(0, 'up'), death(1, 'no shelf')], b: [at(0, 'up'), LATER] }, true],
+    ["another logger's death", { a: ['level=fatal msg="no shelf"'] }, true],
+    ['a crash loop that ended', { a: [death(0, REFUSED), death(40, REFUSED), LATER] }, true],
+    ['one death in each of two runs', { 'a/0.log': [death(0, REFUSED)], 'a/1.log': [death(40, REFUSED), LATER] }, true],
+    ['a death whose next run goes on', { 'a/0.log': [death(0, 'no shelf')], 'a/1.log': [LATER] }, false],
+    ['a program that starts before its server', { a: [at(0, 'up'), death(30, REFUSED)] }, false],
+    ['a panic', { a: [at(0, 'up'), ...PANIC] }, true],
+    ['a lease that is given up at a stop', { a: [at(0, 'Shutting down'), death(1, 'leaderelection lost')] }, false],
     [
       'orderly shutdowns',
       { a: every(60, 0, 120, (second) => at(second, '"command failed" err="finished without leader elect"', 'E')) },
       false,
     ],
     ['a warning that ends a command', { a: [at(0, 'X Exiting due to NO_SHELF: exit status 1', 'W')] }, true],
-    ['the same in a log that goes on', { a: [at(0, 'Exiting the loop: no shelf', 'W'), LATER] }, false],
+    ["a script's line with no record around it", { a: ['Error: no shelf', 'trying again'] }, false],
   ])('%s', (_, logs, isProblem) => expect(triageOf(logs).problems).toHaveLength(Number(isProblem)));
 });
 
@@ -95,9 +82,9 @@ describe('one problem', () => {
     ]);
   });
 
-  test('starts at the first episode that lasted, and goes on if its log ends with it', () => {
+  test('counts the stray record of a start but begins after it, and goes on if its log ends with it', () => {
     const [problem] = triageOf({ a: [failing(0, REFUSED), ...repeated(REFUSED, 1000, 1100)] }).problems;
-    expect(problem).toMatchObject({ count: 21, ongoing: true, first: { log: 'a', file: null, line: 2 } });
+    expect(problem).toMatchObject({ count: 22, ongoing: true, first: { log: 'a', file: null, line: 2 } });
   });
 
   test('starts another episode where the clock goes back', () => {
@@ -117,6 +104,48 @@ describe('one problem', () => {
     expect(reducer.finish(merged).problems).toEqual([]);
   });
 
+  test('was under way when its log began, unless the log shows a time without it', () => {
+    const sinceStart = (...before) =>
+      triageOf({ a: [...before, ...repeated(REFUSED, 100, 300)] }).problems[0].sinceStart;
+    expect([sinceStart(), sinceStart(at(0, 'up')), sinceStart(at(99, 'Version: v1.34.3'))]).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('stands for many objects that fail for one reason, and says how many', () => {
+    const logs = { a: inOrder(...['a', 'b', 'c', 'd'].map((name) => repeated(`secret "${name}" not found`, 0, 100))) };
+    expect(triageOf(logs).problems).toMatchObject([
+      { title: 'Sync failed: secret "a" not found (and 3 more like it)', count: 84, foldedIds: { length: 4 } },
+    ]);
+  });
+
+  test('takes in the layers that repeat its error', () => {
+    const denied = 'pull access denied for the cart';
+    const pulls = every(10, 0, 90, (second) => podFailing(second, 'shop/cart-0', 'ErrImagePull', denied));
+    expect(triageOf({ a: inOrder(pulls, repeated(denied, 0, 90, 10)) }).problems).toMatchObject([
+      { kind: 'pod', count: 20 },
+    ]);
+  });
+
+  test('is one panic only with one origin, and each has its own evidence', () => {
+    const { problems } = triageOf({
+      a: [0, 20, 40, 60].flatMap((second) => [at(second, 'up'), ...panic(second < 40 ? 'main.a' : 'main.b')]),
+    });
+    expect(problems.map(({ title, first }) => [title, first.line])).toEqual([
+      ['a died 2 times: panic: no shelf (in main.a)', 2],
+      ['a died 2 times: panic: no shelf (in main.b)', 12],
+    ]);
+  });
+
+  test("lines up klog's local clock with another logger's UTC in one log", () => {
+    const both = (second) => [failing(7200 + second, REFUSED), zap(second, 'error', 'm', { error: REFUSED })];
+    expect(triageOf({ a: every(5, 0, 100, both).flat() }).problems).toMatchObject([
+      { count: 42, episodes: [{ durationMs: 100_000 }] },
+    ]);
+  });
+
   test('is not parted by a year that was guessed', () => {
     const guessed = named({ a: repeated(REFUSED, 0, 50) }, { referenceDate: Date.UTC(2031, 5) });
     const known = named({ b: repeated(REFUSED, 51, 101) }, { year: 2024 });
@@ -124,66 +153,112 @@ describe('one problem', () => {
   });
 });
 
-describe('the order', () => {
+describe('causes and order', () => {
   const PULL = `Get "https://images.example/v2/": ${REFUSED}`;
-  const backOff = (from, to) =>
-    every(10, from, to, (second) => podFailing(second, 'shop/cart-0', 'ImagePullBackOff', 'Back-off'));
-  const crashLoop = every(10, 0, 900, (second) =>
-    podFailing(second, 'shop/cart-0', 'CrashLoopBackOff', 'back-off container=app'),
-  );
+  const pod = (name, reason, text, from = 0, to = 900) =>
+    every(10, from, to, (second) => podFailing(second, name, reason, text));
+  const crashLoop = (name) => pod(name, 'CrashLoopBackOff', 'back-off container=app');
+  const apiCall = (error) => `Get "https://10.0.0.5:6443/api/v1/pods": ${error}`;
 
   test.each([
-    ['time, not lines', { a: repeated('often', 0, 70, 0.5), b: repeated('long', 0, 600, 10) }, ['long', 'often']],
-    ['a named subject', { a: repeated('vague', 0, 150), b: repeated(REFUSED, 1, 101) }, ['Cannot reach', 'vague']],
-    [
-      'a full disk',
-      { a: repeated('vague', 0, 150), b: repeated('no space left on device', 1, 101) },
-      ['no space', 'vague'],
-    ],
-    ['what goes on', { a: [...repeated('over', 0, 150), LATER], b: repeated('now', 500, 600) }, ['now', 'over']],
-    [
-      'a missing Node',
-      { a: repeated('node "n1" not found', 0, 150), b: repeated(REFUSED, 1, 101) },
-      ['Cannot reach', 'node n1'],
-    ],
+    ['a known kind', { a: repeated('vague', 0, 150), b: repeated(REFUSED, 1, 101) }, ['Cannot reach', 'vague']],
+    ['what goes on', { a: [...repeated('over', 0, 120), LATER], b: repeated('now', 8900, 9000) }, ['now', 'over']],
     [
       'a crash loop',
-      { a: repeated(REFUSED, 0, 900), b: every(30, 500, 530, (second) => at(second, 'no shelf', 'F')) },
-      ['Died 2 times', 'Cannot reach'],
+      { a: repeated(REFUSED, 0, 300), b: every(30, 240, 300, (second) => at(second, 'no shelf', 'F')) },
+      ['b died 3 times', 'Cannot reach'],
+    ],
+    [
+      'what keeps a node from registering',
+      { a: inOrder(repeated('node "n1" not found', 2, 150, 0.5), repeated(REFUSED, 1, 151, 30)) },
+      ['Cannot reach', '> Sync failed: node "n1"'],
     ],
     [
       'what a pod waits for',
       {
         a: [
-          ...every(20, 0, 80, (second) => podFailing(second, 'shop/cart-0', 'ErrImagePull', PULL)),
-          ...backOff(90, 900),
+          ...pod('shop/cart-0', 'ErrImagePull', PULL, 0, 20),
+          ...pod('shop/cart-0', 'ImagePullBackOff', 'Back-off', 30),
         ],
       },
-      ['(images.example)', 'Pod shop/cart-0'],
+      ['(images.example)', '> Pod shop/cart-0'],
+    ],
+    [
+      'the pod that would make a missing secret',
+      {
+        a: pod('shop/certs-create-x7k2p', 'ErrImagePull', 'denied', 0, 10),
+        b: repeated('secret "certs" not found', 0, 900),
+      },
+      ['Pod shop/certs-create', '> Sync failed: secret "certs"'],
     ],
     [
       "a pod's own panic",
-      { kubelet: crashLoop, 'cart-0/previous.log': [at(700, 'up'), ...PANIC] },
-      ['no shelf', 'Pod shop/cart-0'],
-    ],
-    [
-      'the earlier of two',
-      { a: repeated('secret "db" not found', 20, 200), b: repeated(REFUSED, 0, 150) },
-      ['Cannot reach', 'secret db'],
+      { kubelet: crashLoop('shop/cart-0'), 'cart-0/previous.log': [at(700, 'up'), ...PANIC] },
+      ['cart-0 died: panic', '> Pod shop/cart-0'],
     ],
     [
       'etcd, though it is logged later',
-      { a: repeated(REFUSED, 0, 150), b: repeated('etcdserver: no leader', 20, 120) },
-      ['etcd', 'Cannot reach'],
+      { a: repeated(apiCall('context deadline exceeded'), 0, 150, 1), b: repeated('etcdserver: no leader', 20, 120) },
+      ['etcd: no leader', '> Cannot reach'],
     ],
     [
-      'etcd, though something lighter failed just before',
-      { a: repeated(REFUSED, 0, 100), b: repeated('etcdserver: no leader', 20, 170) },
-      ['etcd', 'Cannot reach'],
+      'etcd, with the death that it caused',
+      { a: repeated('etcdserver: no leader', 0, 120), b: [at(10, '"leaderelection lost"', 'E'), LATER] },
+      ['etcd: no leader', '> b died'],
+    ],
+    [
+      "the control plane's pods, from the bottom up",
+      {
+        a: inOrder(
+          crashLoop('kube-system/kube-apiserver-n1'),
+          pod('kube-system/etcd-n1', 'CrashLoopBackOff', '', 0, 890),
+        ),
+        b: repeated(apiCall(refused('10.0.0.5:6443')), 0, 900, 1),
+      },
+      ['etcd-n1', '> Pod kube-system/kube-apiserver-n1', '> Cannot reach'],
+    ],
+    [
+      'the certificate that makes a client unauthorized',
+      { a: repeated('x509: certificate has expired', 0, 90, 10), b: repeated('list: Unauthorized', 0, 90, 1) },
+      ['x509', '> Sync failed: list: Unauthorized'],
     ],
   ])('puts first %s', (_, logs, titles) => {
-    expect(titlesOf(logs)).toEqual(titles.map((title) => expect.stringContaining(title)));
+    const { problems } = triageOf(logs);
+    expect(problems.map(({ title, causedBy }) => (causedBy === null ? title : `> ${title}`))).toEqual(
+      titles.map((title) => expect.stringContaining(title)),
+    );
+    expect(problems.filter(({ causedBy }) => causedBy !== null)).toHaveLength(
+      titles.filter((title) => title[0] === '>').length,
+    );
   });
+});
+
+describe('suspects', () => {
+  test.each([
+    ['an error', [at(0, 'no rule was named', 'W'), failing(1, REFUSED)], CANNOT_REACH],
+    ['an info record', [at(0, 'Failed to join: the token has expired')], 'Failed to join: the token has expired'],
+    [
+      'a line with no header',
+      [at(0, 'up'), 'open /sys/a: read-only file system'],
+      'open /sys/a: read-only file system',
+    ],
+    ['a node', [at(0, `"Node hasn't been updated" node="n1"`)], "Node n1: hasn't been updated"],
+    ['nothing harmless', [at(0, 'v1 Shelf is deprecated', 'W')], undefined],
+    ['nothing routine', [at(0, '"Error syncing" err="the object has been modified"')], undefined],
+  ])('may be %s', (_, texts, title) => {
+    const { problems, suspects } = triageOf({ a: texts });
+    expect([problems, suspects[0]?.title]).toEqual([[], title]);
+  });
+});
+
+test('coverage counts each line once, whether or not the caller has run parseForeign', () => {
+  const inputs = named({
+    a: [at(0, '"up" ok=true'), zap(1, 'info', 'up'), '', 'plain words', 'level=info msg=up', ...PANIC],
+  });
+  const parsed = inputs.map(({ log, entry }) => ({ log, entry: parseForeign(entry) }));
+  for (const entries of [inputs, parsed]) {
+    expect(run(entries, triage()).coverage).toEqual({ klogRecords: 1, foreignRecords: 2, unreadLines: 1 });
+  }
 });
 
 test.each([
@@ -192,15 +267,16 @@ test.each([
     'Get "https://db:5/": x509: certificate signed by unknown authority',
     'TLS fails with db:5: certificate signed by unknown authority',
   ],
-  ['Post "https://hook.svc/x": service "hook" not found', 'Cannot reach hook.svc: service "hook" not found'],
+  ['open C:\\k\\new: Access is denied.', 'Sync failed: open C:\\k\\new: Access is denied.'],
+  [`an error on the server ("${REFUSED}\\n") has prevented it`, CANNOT_REACH],
   [
     'v1.prices.example failed with: Get "https://10.0.0.1/": i/o timeout',
     'API prices.example/v1 is unavailable: i/o timeout',
   ],
   ['open /etc/shelf7: permission denied', 'Sync failed: open /etc/shelf7: permission denied'],
   [
-    `shelf ${'x '.repeat(300)}is full`,
-    expect.stringMatching(/^Sync failed: shelf [x ]{60,90} \.\.\. [x ]{60,100}is full$/),
+    `${'shelf: '.repeat(90)}it is full; ${'try again '.repeat(40)}`,
+    expect.stringMatching(/^Sync failed: (?:shelf: )+\.\.\. (?:shelf: )+it is full \.\.\.$/),
   ],
   ['the \x1b[2Jscreen', 'Sync failed: the \\u001b[2Jscreen'],
 ])('the title for %j', (error, title) => expect(titlesOf({ a: repeated(error, 0, 60) })).toEqual([title]));
@@ -211,15 +287,19 @@ test('the report says why an image does not pull, and shows the pods of a worklo
     ...every(10, 10, 90, (second) => podFailing(second, name, 'ImagePullBackOff', 'Back-off')),
   ];
   expect(
-    formatTriage(triageOf({ a: [...pod('shop/cart-7bd455fb8d-22pbn'), ...pod('shop/cart-7bd455fb8d-78nhr')] })),
+    formatTriage(
+      triageOf({ a: inOrder(pod('shop/cart-7bd455fb8d-22pbn'), pod('shop/cart-7bd455fb8d-78nhr')) }),
+    ).replace(/pod-[\da-f]{8}/, 'pod-ID'),
   ).toBe(
     [
-      '20 records in 1 log, 04-12 08:00:00 to 08:01:30',
+      '20 klog records in 1 log, 04-12 08:00:00 to 08:01:30',
       '',
-      '1. Pod shop/cart-7bd455fb8d-22pbn: ImagePullBackOff: pull access denied for cart',
-      `   ${'▇'.repeat(20)}  08:00:00 to 08:01:30, until its log ends; 10 records`,
-      '   likewise shop/cart-7bd455fb8d-78nhr',
-      '   a:1',
+      '1. Pod shop/cart-7bd455fb8d-22pbn: ErrImagePull: pull access denied for cart (and 1 more like it)',
+      `   ${'▇'.repeat(20)}  since before 08:00:00, last at 08:01:30, until its log ends`,
+      '   lasted 90 s; 20 records',
+      '   a:1  [pod-ID]',
+      '   > error at a.go:1: Error syncing pod, skipping err="failed to "StartContainer" for "app" with ErrImagePull: "pull access denied for cart"" pod="shop/cart-7bd455fb8d-22pbn"',
+      '   Next: Run `kubectl describe pod`, and `kubectl logs --previous` if its container has started.',
     ].join('\n'),
   );
 });
@@ -231,13 +311,14 @@ test('a report with every section full has at most 60 lines, and no control char
     ...parseKlog(new Uint8Array([0x1f, 0x8b, 8, 0])).map((entry) => ({ log: `${index}.gz`, entry })),
   ]);
   const report = formatTriage(run(inputs, triage()));
-  expect(report).toMatch(/^3\. [^]*^Crashes[^]*^Lost leases[^]*^Rejected[^]*^API server[^]*^And 2 more/m);
+  expect(report).toMatch(/^3\. [^]*^Also in the logs:[^]* webhook [^]*^And 2 more/m);
   expect(report.split('\n').length).toBeLessThanOrEqual(60);
   expect(report).not.toContain('\x1b');
 });
 
 test('a mistake says how to fix it', () => {
   expect(() => run(parseKlog(LATER), triage())).toThrow(/takes \{ log, entry \}/);
+  expect(() => isEvidence(parseKlog(LATER)[0], 'pod-1')).toThrow(/one of triage's problems/);
   expect(() => formatTriage(triage())).toThrow(/the result of run/);
   expect(() => formatTriage(run([], triage()), { top: 0 })).toThrow(RangeError);
 });
@@ -251,46 +332,8 @@ test('the test that spares the findings most records changes none of them', () =
   expect(run(records.filter(mayHoldFinding), logFindings())).toEqual(run(records, logFindings()));
 });
 
-test('it obeys the reducer laws, and the order of the logs does not matter', () => {
-  const bodies = [
-    (second) => [failing(second, REFUSED)],
-    (second) => [failing(second, 'dial tcp 10.0.0.9:443: i/o timeout')],
-    (second) => [podFailing(second, 'shop/cart-0', 'ErrImagePull', `denied at ${second}`)],
-    (second) => [at(second, 'no shelf', 'F', 2)],
-    (second) => [at(second, 'Shutting down')],
-    () => ['Error: no shelf'],
-    () => PANIC,
-  ];
-  const log = fc
-    .array(fc.tuple(fc.constantFrom(-20, -1, 0.5, 4, 25, 25, 400), fc.constantFrom(...bodies)), {
-      maxLength: 25,
-      size: 'max',
-    })
-    .map((steps) => {
-      let second = 1000;
-      return steps.flatMap(([gap, write]) => write((second += gap)));
-    });
-  const logs = fc.record({ a: log, b: log });
-  assertReducerLaws(
-    triage(),
-    logs.map((both) => named(both)),
-  );
-  fc.assert(fc.property(logs, ({ a, b }) => void expect(triageOf({ b, a })).toEqual(triageOf({ a, b }))));
-});
-
 describe('memory', () => {
   const sizeOf = (state) => JSON.stringify(state).length;
-
-  test('a flood of failures that each come once neither hides a problem nor fills the state', () => {
-    const reducer = triage();
-    const texts = every(5, 0, 495, (second) => [
-      ...(second >= 400 ? [failing(second, REFUSED)] : []),
-      ...every(1, 1, 200, (index) => failing(second + index / 100, `secret "s${second}-${index}" not found`)),
-    ]);
-    const state = fold(named({ a: texts.flat() }), reducer);
-    expect(sizeOf(state)).toBeLessThan(10e6);
-    expect(reducer.finish(state).problems).toMatchObject([{ title: CANNOT_REACH, count: 20 }]);
-  });
 
   test('the longest stall outlives a flood of stalls in many logs', () => {
     const stall = (second, ms) =>

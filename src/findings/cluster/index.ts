@@ -8,7 +8,7 @@
 export { clusterEvent, type ClusterEvent } from './cluster-event.js';
 export type { Crash } from './crashes/crash-counts.js';
 export { crashes } from './crashes/crashes.js';
-export { failure, type Failure } from './failure.js';
+export { failure, type Failure } from './failure/failure.js';
 export { leaderElections } from './leader-elections.js';
 export type { LeaderElection } from './lease-history.js';
 export { objectRefs } from './object-refs.js';

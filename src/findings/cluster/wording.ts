@@ -18,8 +18,26 @@ export const CRASH = {
   stackField: 'stacktrace',
   /** How `%#v` ends a string, a struct or a pointer, or starts a number. */
   goValue: /["})]$|^-?\d/,
-  /** Each has the reason in its `err`. */
-  commandFailed: ['command failed', 'Failed to run kubelet'],
+  /** The program exits right after each of these errors, which has the reason in its error field. */
+  lastErrors: [
+    // component-base/cli/run.go and cmd/kubelet/app/server.go.
+    'command failed',
+    'Failed to run kubelet',
+    // pkg/kubelet/kubelet.go.
+    'Failed to initialize internal modules',
+    'Failed to start cAdvisor',
+    'Failed to start ContainerManager',
+    // cmd/kube-controller-manager/app/controllermanager.go.
+    'Error building controller context',
+    'Error starting controllers',
+    // The main.go that kubebuilder writes for every program on controller-runtime.
+    'unable to start manager',
+    'unable to create controller',
+    'unable to create webhook',
+    'problem running manager',
+  ],
+  /** A command may say why it ends in a mere warning, perhaps behind a symbol. */
+  exiting: /^(?:\S{1,3} {1,9})?exiting (?:due to|because|with error)\b/i,
   leaseLost: /^[Ll]eaderelection lost(?:\/stopped)?$/,
   /** How the scheduler and the controller manager end on SIGTERM. */
   orderly: 'finished without leader elect',
@@ -27,62 +45,25 @@ export const CRASH = {
   bareError: 'Error: ',
 };
 
-/**
- * The formats of Go's and the API's error types, which hold for any program. The first that fits wins. Each has a few
- * characters that are quicker to look for than its pattern. A match may give the `subject` and the `reason`; without
- * the latter, the reason is the cause in the rest of the line.
- */
-export const FAILURE_SIGNS = [
-  ['tls', 'x509: ', /x509: (?<reason>[^:,;"'(\]\n]+)/],
-  ['tls', 'tls: ', /\btls: (?<reason>[^:,;"'(\]\n]+)/],
-  ['dns', 'kup ', /\blookup (?<subject>[\w.-]+)(?: on \S{1,60})?: /],
-  // The address that the aggregator cannot reach is that API's own.
-  [
-    'api-unavailable',
-    'with',
-    /(?<![\w.-])(?<version>v\d\w{0,20})\.(?<group>[a-z\d.-]{1,253})"? (?:failed with|with err)/,
-  ],
-  [
-    'unreachable',
-    'dial ',
-    /\bdial (?:tcp|udp|unix)[46]? (?<subject>\S{1,300}): (?:(?:connectex|connect|getsockopt): )?(?<reason>[a-z][a-z/ ]{1,60}(?![\w/ ]{0,60}:))?/,
-  ],
-  [
-    'api-unavailable',
-    'y unable',
-    /(?<![\w.-])(?<subject>[a-z\d.-]{1,253}\/v\d\w{0,20}): (?=the server is currently unable)/,
-  ],
-  [
-    'api-unavailable',
-    'GroupVersion',
-    /(?<![\w.-])(?<subject>[a-z\d.-]{1,253}\/v\d\w{0,20}): (?<reason>stale GroupVersion discovery)/,
-  ],
-  [
-    'forbidden',
-    'User "',
-    /User "(?<subject>[^"]{1,300})" (?<reason>cannot \w+(?: resource| path)? (?:"[^" ]{0,300}"|[\w./-]+))/,
-  ],
-  ['quota', 'quota: ', /(?<reason>exceeded quota): (?<subject>[\w.-]+)/],
-  ['etcd', 'etcdserver: ', /etcdserver: (?:mvcc: )?(?<reason>[^:,;"'(){}[\]\n]+)/],
-  [
-    'unreachable',
-    '://',
-    /\b(?:Get|Put|Post|Patch|Delete|Head) "?https?:\/\/(?<subject>[^\s/"?]{1,300}?)(?:[/?][^\s"]{0,2000})?"?: /,
-  ],
-  [
-    'not-found',
-    '" not found',
-    /(?<![\w.-])(?<resource>[\w.-]{1,253}) "(?<name>[^\s"]{1,300})" (?<reason>not found)(?! in )/,
-  ],
-] as const;
-
 export const FAILURE = {
   /** A caller that went away, a write conflict that is retried, and a watch that must list again. */
   routine: /context canceled|operation was canceled|the object has been modified|required revision has been compacted/,
-  host: /\bhttps?:\/\/([^\s/"?]{1,300}?)(?:[\s/"?]|: |$)/,
-  webhook: /calling (?:admission )?webhook "([^\s"]+)"/,
-  /** A warning, which the JSON format does not mark. */
-  webhookWarning: 'Failed calling webhook',
+  /** How a message starts that says that something failed. */
+  opening: /^(?:\[[\w-]{1,30}\] )?(?:failed|unable|cannot|can't|could not|couldn't|error)\b/i,
+  /** What suffered, by its kind. The kubelet names the pod of a volume without its namespace. */
+  affected: [
+    ['webhook', /calling (?:admission )?webhook "([^\s"]{1,300})"/],
+    ['workload', /[Ss]ync(?:ing \w{1,30})? "([\w.-]{1,63}\/[\w.-]{1,253})" failed/],
+    ['pod', /\) pod "([\w.-]{1,253})" \(UID: /],
+  ] as const,
+  reconcilerFields: ['controllerKind', 'namespace', 'name'],
+};
+
+export const NODE = {
+  /** From the node lifecycle controller, and from the kubelet's nodestatus/setters.go. Old versions name the node. */
+  notReady:
+    /^[Nn]ode (?:(?<name>[\w.-]{1,253}) )?(?<cause>hasn't been updated|is unresponsive|is NotReady|became not ready)/,
+  field: 'node',
 };
 
 export const STACK = {

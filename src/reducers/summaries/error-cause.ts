@@ -59,6 +59,11 @@ function chainOf(entry: KlogEntry): string | null {
 
 /** The last link of an error's text that says something, masked. */
 export function causeOfChain(chain: string): string | null {
+  const cause = causeAsWritten(chain);
+  return cause && maskWords(cause, 'cause');
+}
+
+export function causeAsWritten(chain: string): string | null {
   return lastCause(linksOf(chain));
 }
 
@@ -78,8 +83,9 @@ function lastCause(links: readonly string[]): string | null {
   for (let index = links.length - 1; index >= 0; index--) {
     const [statement = ''] = splitOutsideQuotes(links[index] ?? '', ADVICE_START);
     if (statement.startsWith(CERTIFICATE_DATES)) continue;
-    const cause = maskWords(withoutClosingQuote(withoutRemark(statement.trimEnd())), 'cause');
-    if (LETTER.test(cause) && !NO_ERROR.test(cause)) return cause;
+    const cause = withoutClosingQuote(withoutRemark(statement.trimEnd()));
+    const masked = maskWords(cause, 'cause');
+    if (LETTER.test(masked) && !NO_ERROR.test(masked)) return cause;
   }
   return null;
 }

@@ -35,7 +35,7 @@ export function timeRange(): Reducer<KlogEntry, TimeRange | null> {
   return rangeOfTimes();
 }
 
-interface Timed {
+export interface Timed {
   readonly timestamp: Timestamp | null;
 }
 

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { failure, leaderElections, watchFailures } from '../../../src/findings/cluster/index.js';
+import { crashes, failure, leaderElections, watchFailures } from '../../../src/findings/cluster/index.js';
 import { comparePatterns, parseKlog, patterns, run } from '../../../src/index.js';
 import { HEADER, lines } from '../../helpers.js';
+import { jsonLines } from '../../read-fixtures.js';
 
 const ERROR = `E${HEADER.slice(1)}`;
 const failing = (error) => `${ERROR}"Sync failed" err=${JSON.stringify(error)}`;
@@ -23,12 +24,54 @@ test.each([
     { subject: 'prices.example/v1', reason: 'service unavailable' },
   ],
   [failing('container "pods" not found in metrics'), { kind: 'other' }],
-  [`${ERROR}error retrieving resource lock shop/cart: Unauthorized`, { kind: 'other', affected: 'lease shop/cart' }],
+  [
+    `${ERROR}error retrieving resource lock shop/cart: Unauthorized`,
+    { kind: 'unauthorized', affected: 'lease shop/cart' },
+  ],
+  [failing('Post "https://hook.svc/x": service "hook" not found'), { kind: 'not-found', subject: 'service hook' }],
+  [
+    failing('lookup db on 10.96.0.10:53: read udp 10.1.0.4:4000->10.96.0.10:53: i/o timeout'),
+    { kind: 'dns', subject: 'db', reason: 'i/o timeout' },
+  ],
+  [
+    failing("ValidatingAdmissionPolicy 'replicas' with binding 'all' denied request: too many"),
+    { kind: 'rejected', subject: 'replicas', reason: 'too many' },
+  ],
+  [
+    failing('the server could not find the requested resource (get shelves.shop.example)'),
+    { kind: 'missing-kind', subject: 'shelves.shop.example' },
+  ],
+  [`${HEADER}node n1 hasn't been updated for 40s`, { kind: 'node', subject: 'n1' }],
+  [
+    `${HEADER}"Event occurred" object="shop/cart" kind="Job" type="Warning" reason="FailedCreate" message="no: way"`,
+    { kind: 'other', reason: 'way', affected: 'job shop/cart' },
+  ],
+  [
+    `${ERROR}"Reconciler error" err="full" controllerKind="Shelf" namespace="shop" name="top"`,
+    { kind: 'other', affected: 'shelf shop/top' },
+  ],
+  [`${ERROR}"Not ready" reason="open /etc/a: permission denied"`, { kind: 'file', subject: '/etc/a' }],
   [
     `${HEADER}Readiness probe for "cart-0_shop(1):cart" failed (failure): dial tcp 10.1.0.4:80: connect: connection refused`,
     { kind: 'pod', subject: 'shop/cart-0', reason: 'ProbeFailed' },
   ],
 ])('the failure in %j', (line, expected) => expect(failure(parseKlog(line)[0])).toMatchObject(expected));
+
+test.each(jsonLines('kinds.jsonl'))('$id', ({ input, death, notKind, kind, subject, reason, affects }) => {
+  const entries = parseKlog(input);
+  if (death !== undefined) {
+    const messages = run(entries, crashes()).map(({ message }) => message);
+    return expect(messages).toEqual(death === null ? [] : [expect.stringContaining(death)]);
+  }
+  const found = failure(entries[0]);
+  if (notKind !== undefined) return expect(found.kind).not.toBe(notKind);
+  expect(found).toMatchObject({
+    kind,
+    ...(subject && { subject }),
+    ...(reason && { reason: expect.stringMatching(reason) }),
+    ...(affects && { affected: expect.stringContaining(affects) }),
+  });
+});
 
 test('lastLost is the latest loss', () => {
   const loss = (minute) => `I0412 10:${minute}:00.000000 1 a.go:1] failed to renew lease shop/cart: timed out`;

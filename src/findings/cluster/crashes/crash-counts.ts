@@ -27,7 +27,13 @@ export interface Crash {
   readonly range: TimeRange | null;
 }
 
-interface CrashCount extends Omit<Crash, 'range'> {
+/** Crashes that are alike, and where the first of them was read. */
+export interface CrashRow {
+  readonly crash: Crash;
+  readonly evidence: CrashEvent['evidence'];
+}
+
+interface CrashCount extends Omit<Crash, 'range'>, Pick<CrashRow, 'evidence'> {
   /** A state of `times`. */
   readonly times: ReducerState;
   /** One came before any record, and will take its time from an earlier part of the log. */
@@ -42,9 +48,9 @@ export const NO_CRASHES: CrashCounts = /* @__PURE__ */ emptyOrderedMap();
 const times = /* @__PURE__ */ toFold(/* @__PURE__ */ rangeOfTimes());
 const timesOf = (timestamp: Timestamp | null): ReducerState => times.step(times.init(), { timestamp }, true);
 
-export function countOne({ kind, message, stack, timestamp }: CrashEvent): CrashCounts {
+export function countOne({ kind, message, stack, timestamp, evidence }: CrashEvent): CrashCounts {
   const { origin } = stack.frames;
-  const one = { kind, message, origin, count: 1, times: timesOf(timestamp), lacksTime: timestamp === null };
+  const one = { kind, message, origin, evidence, count: 1, times: timesOf(timestamp), lacksTime: timestamp === null };
   return updateInOrder(emptyOrderedMap<CrashCount>(), `${kind} ${origin ?? ''} ${maskWords(message)}`, () => one, true);
 }
 
@@ -67,17 +73,14 @@ export function joinCounts(
 }
 
 /** Most frequent first; of equal ones, the earliest. One that lacks a time came before every record. */
-export function listCrashes(counts: CrashCounts): Crash[] {
+export function listCrashes(counts: CrashCounts): CrashRow[] {
   const startOf = (crash: CrashCount) => (crash.lacksTime ? undefined : times.finish(crash.times)?.start);
   const earlierFirst = (a: Timestamp | undefined, b: Timestamp | undefined): number =>
     a === undefined || b === undefined ? Number(b === undefined) - Number(a === undefined) : elapsedMs(b, a);
   return valuesInOrder(counts)
     .sort((a, b) => b.count - a.count || earlierFirst(startOf(a), startOf(b)))
-    .map(({ kind, message, origin, count, times: state }) => ({
-      kind,
-      message,
-      origin,
-      count,
-      range: times.finish(state),
+    .map(({ kind, message, origin, count, times: state, evidence }) => ({
+      crash: { kind, message, origin, count, range: times.finish(state) },
+      evidence,
     }));
 }

@@ -1,10 +1,12 @@
 import { isRecord, type KlogEntry, type KlogRecord, type TextEntry, type Timestamp } from '../../../index.js';
+import { errorField } from '../../../reducers/summaries/error-cause.js';
 import { detachString, firstLine } from '../../../support/strings.js';
 import { findForeignSign } from '../../../syntax/foreign.js';
 import { findClosingQuote } from '../../../syntax/go-string.js';
 import { timestampOfStamp } from '../../../time/stamp.js';
+import type { Evidence } from '../../shared/evidence.js';
 import { nonEmptyField } from '../../shared/text.js';
-import { CRASH, ERROR_FIELD } from '../wording.js';
+import { CRASH } from '../wording.js';
 import { NO_STACK, readStack, type Stack } from './stack.js';
 
 /** One crash. */
@@ -13,23 +15,41 @@ export interface CrashEvent {
   readonly message: string;
   readonly stack: Stack;
   readonly timestamp: Timestamp | null;
+  /** Where it was read. Only triage keeps this. */
+  readonly evidence: Evidence | null;
 }
 
-/** The crash that an entry begins, if any. */
-export function crashEvent(entry: KlogEntry): CrashEvent | null {
+/** An entry, and the crashes that it may begin. */
+export interface CrashInput {
+  readonly entry: KlogEntry;
+  readonly crash: CrashEvent | null;
+  /** This one is a crash only if the records around it say so. */
+  readonly errorLine: CrashEvent | null;
+}
+
+export function crashInputOf(entry: KlogEntry): CrashInput {
+  return { entry, crash: crashEvent(entry), errorLine: errorLine(entry) };
+}
+
+function crashEvent(entry: KlogEntry): CrashEvent | null {
   if (!isRecord(entry)) return entry.format === 'go-panic' ? panicEvent(entry) : null;
   const { severity, message, timestamp } = entry;
-  if (severity === 'fatal') return toEvent('fatal', message, timestamp, readStack(laterLines(message)));
-  if (message.startsWith(CRASH.observed)) return observedPanic(entry);
-  if (severity === 'error' && CRASH.leaseLost.test(message)) {
-    return toEvent('exit', nonEmptyField(entry, ERROR_FIELD) ?? message, timestamp);
+  if (severity === 'fatal') {
+    const error = errorField(entry);
+    const reason = error === null ? message : `${message}: ${error}`;
+    return toEvent('fatal', reason, timestamp, readStack(laterLines(message)));
   }
-  const reason = CRASH.commandFailed.includes(message) ? nonEmptyField(entry, ERROR_FIELD) : null;
+  if (message.startsWith(CRASH.observed)) return observedPanic(entry);
+  if (severity === 'info') return null;
+  if (CRASH.leaseLost.test(message) || CRASH.exiting.test(message)) {
+    return toEvent('exit', errorField(entry) ?? message, timestamp);
+  }
+  const reason = CRASH.lastErrors.includes(message) ? errorField(entry) : null;
   return reason === null ? null : toEvent('exit', reason, timestamp);
 }
 
 /** Cobra's last line, which has no header. Further down than a message's second line, it is quoted output. */
-export function errorLine({ kind, format, severity, message, timestamp }: KlogEntry): CrashEvent | null {
+function errorLine({ kind, format, severity, message, timestamp }: KlogEntry): CrashEvent | null {
   const text = kind === 'text' ? message : format === 'printf' && severity !== 'fatal' ? laterLines(message) : '';
   return text.startsWith(CRASH.bareError) ? toEvent('exit', text.slice(CRASH.bareError.length), timestamp) : null;
 }
@@ -78,5 +98,5 @@ function laterLines(text: string): string {
 }
 
 function toEvent(kind: CrashEvent['kind'], reason: string, timestamp: Timestamp | null, stack = NO_STACK): CrashEvent {
-  return { kind, message: detachString(firstLine(reason).trimEnd()), stack, timestamp };
+  return { kind, message: detachString(firstLine(reason).trimEnd()), stack, timestamp, evidence: null };
 }

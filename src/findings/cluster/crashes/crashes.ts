@@ -1,5 +1,6 @@
-import { combine, mapResult, type KlogEntry, type Reducer } from '../../../index.js';
-import { joinCounts, listCrashes, type Crash } from './crash-counts.js';
+import { combine, mapResult, select, type KlogEntry, type Reducer } from '../../../index.js';
+import { joinCounts, listCrashes, type Crash, type CrashRow } from './crash-counts.js';
+import { crashInputOf, type CrashInput } from './crash-event.js';
 import { errorLines } from './error-lines.js';
 import { panicsAndExits } from './panics-and-exits.js';
 
@@ -14,6 +15,10 @@ import { panicsAndExits } from './panics-and-exits.js';
  * ```
  */
 export function crashes(): Reducer<KlogEntry, Crash[]> {
+  return mapResult(select(crashInputOf, crashRows()), (rows) => rows.map(({ crash }) => crash));
+}
+
+export function crashRows(): Reducer<CrashInput, CrashRow[]> {
   return mapResult(combine({ certain: panicsAndExits(), bare: errorLines() }), ({ certain, bare }) =>
     listCrashes(joinCounts(certain, bare)),
   );

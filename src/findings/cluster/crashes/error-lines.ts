@@ -1,10 +1,10 @@
 // Cobra prints `Error: ` as a command ends, but messages quote other commands' output too. The records around the line
 // tell which it is.
-import { elapsedMs, type KlogEntry, type KlogRecord, type Reducer, type Timestamp } from '../../../index.js';
+import { elapsedMs, type Reducer, type Timestamp } from '../../../index.js';
 import { toReducer } from '../../../reducers/core/reducer.js';
 import { filterInOrder } from '../../../reducers/structures/ordered-map.js';
 import { countOne, joinCounts, NO_CRASHES, type CrashCounts } from './crash-counts.js';
-import { crashEvent, errorLine } from './crash-event.js';
+import type { CrashInput } from './crash-event.js';
 
 /** What matters of the record before or after an `Error: ` line. */
 interface Neighbour {
@@ -30,8 +30,8 @@ interface Part {
 const SAME_PROCESS_MS = 1000;
 
 /** The `Error: ` lines that were a process's last word. */
-export function errorLines(): Reducer<KlogEntry, CrashCounts> {
-  return toReducer<Part, KlogEntry, CrashCounts>({
+export function errorLines(): Reducer<CrashInput, CrashCounts> {
+  return toReducer<Part, CrashInput, CrashCounts>({
     init,
     step,
     merge,
@@ -44,21 +44,16 @@ function init(): Part {
   return { leading: NO_CRASHES, first: null, exits: NO_CRASHES, last: null, trailing: NO_CRASHES };
 }
 
-function step(part: Part, entry: KlogEntry, isOwned: boolean): Part {
-  const line = errorLine(entry);
+function step(part: Part, { entry, crash, errorLine: line }: CrashInput, isOwned: boolean): Part {
   if (entry.kind === 'text') return line === null ? part : merge(part, { ...init(), leading: countOne(line) });
   const last = { pid: entry.pid, timestamp: entry.timestamp };
   if (line !== null || part.first === null || part.trailing.size > 0) {
     const trailing = line === null ? NO_CRASHES : countOne(line);
-    return merge(part, { ...init(), first: asNextRecord(entry), last, trailing });
+    return merge(part, { ...init(), first: { ...last, crashMessage: crash?.message ?? null }, last, trailing });
   }
   const next = isOwned ? part : { ...part };
   next.last = last;
   return next;
-}
-
-function asNextRecord(record: KlogRecord): NextRecord {
-  return { pid: record.pid, timestamp: record.timestamp, crashMessage: crashEvent(record)?.message ?? null };
 }
 
 function merge(earlier: Part, later: Part): Part {

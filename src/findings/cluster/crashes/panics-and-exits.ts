@@ -1,7 +1,7 @@
-import type { KlogEntry, Reducer, Timestamp } from '../../../index.js';
+import type { Reducer, Timestamp } from '../../../index.js';
 import { toReducer } from '../../../reducers/core/reducer.js';
 import { countOne, joinCounts, NO_CRASHES, type CrashCounts } from './crash-counts.js';
-import { crashEvent, type CrashEvent } from './crash-event.js';
+import type { CrashEvent, CrashInput } from './crash-event.js';
 import { joinStacks, NO_STACK, readStack, type Stack } from './stack.js';
 
 /** A panic is many entries, which may lie in two parts of a log, so both ends of a part stay open. */
@@ -28,8 +28,8 @@ interface Closed {
 const NONE_CLOSED: Closed = { firstPanicGoroutine: null, counted: NO_CRASHES, pending: null };
 
 /** Every crash but cobra's `Error: ` line. */
-export function panicsAndExits(): Reducer<KlogEntry, CrashCounts> {
-  return toReducer<Part, KlogEntry, CrashCounts>({
+export function panicsAndExits(): Reducer<CrashInput, CrashCounts> {
+  return toReducer<Part, CrashInput, CrashCounts>({
     init,
     step,
     merge,
@@ -44,8 +44,7 @@ function init(): Part {
   return { leading: NO_STACK, closed: NONE_CLOSED, open: null, lastTime: null };
 }
 
-function step(part: Part, entry: KlogEntry, isOwned: boolean): Part {
-  const open = crashEvent(entry);
+function step(part: Part, { entry, crash: open }: CrashInput, isOwned: boolean): Part {
   if (open !== null) return merge(part, { ...init(), open, lastTime: entry.timestamp });
   if (entry.kind === 'text') return continueWith(part, readStack(entry.message));
   const next = isOwned ? part : { ...part };

@@ -1,0 +1,170 @@
+// The first stage: what one entry, of any logger, says about the health of its program.
+import { slowRequest } from '../../findings/apiserver/index.js';
+import { crashInputOf, type CrashInput } from '../../findings/cluster/crashes/crash-event.js';
+import { errorOf } from '../../findings/cluster/failure/failure-text.js';
+import { readFailure, readText, type FailureReading } from '../../findings/cluster/failure/failure.js';
+import { FAILURE } from '../../findings/cluster/wording.js';
+import { MAX_TEXT_LENGTH } from '../../findings/shared/evidence.js';
+import { readForeign } from '../../foreign/parse-foreign.js';
+import { fieldText, type KlogEntry, type KlogRecord, type Timestamp } from '../../index.js';
+import { maskWords } from '../../reducers/summaries/mask.js';
+import { fileNameOf } from '../../reducers/summaries/template.js';
+import { firstLine } from '../../support/strings.js';
+import { undated } from '../../time/timestamps.js';
+import * as WORDING from './wording.js';
+
+/** What an entry has in common with its repeats. */
+export interface Traits extends Pick<FailureReading, 'kind' | 'subject' | 'reason'> {
+  readonly role: 'failure' | 'death' | 'start' | 'stop';
+  /** Failures and deaths with one key are one problem. */
+  readonly key: string;
+  /** A `'hint'` is an info record or a line of plain text that only reads like a failure. */
+  readonly level: 'error' | 'warning' | 'info' | 'hint';
+  readonly isKlog: boolean;
+  /** Whether its words say that it is harmless, or that it follows from something else. */
+  readonly tone: 'harmless' | 'effect' | 'plain';
+  /** Whether it gives an error of Go's, and not only a message. Other loggers give theirs in a field. */
+  readonly hasError: boolean;
+  /** What the record shows the thing that failed to be. Ports differ from cluster to cluster, and are no proof. */
+  readonly target: 'etcd' | 'api-server' | 'grpc-server' | null;
+}
+
+/** For a start, `affected` is the address on which the program serves. */
+export type Observation = Traits & FailureReading;
+
+/** An entry as triage reads it, which is as a record if any logger wrote it. */
+export interface Reading extends CrashInput {
+  /** The entry as evidence: a line that has no time at all stays text, as it does for `parseForeign`. */
+  readonly entry: KlogEntry;
+  readonly record: KlogRecord | null;
+}
+
+const MIN_SLOW_ETCD_MS = 1000;
+/** A message that only mentions a failure further on is about something else, such as a status that it dumps. */
+const HINT_LENGTH = 160;
+const NO_TIME: Timestamp = /* @__PURE__ */ undated({ month: 1, day: 1, hour: 0, minute: 0, second: 0, microsecond: 0 });
+
+export function readEntry(entry: KlogEntry): Reading {
+  const record = entry.kind === 'record' ? entry : readForeign(entry, NO_TIME);
+  const { crash, errorLine } = crashInputOf(record ?? entry);
+  if (record?.timestamp !== NO_TIME) return { entry: record ?? entry, record, crash, errorLine };
+  return { entry, record, crash: crash && { ...crash, timestamp: null }, errorLine };
+}
+
+/** Deaths are left out, since it takes the lines around one to tell what it is: see {@link observeDeath}. */
+export function observe({ entry, record, crash, errorLine }: Reading): Observation | null {
+  if (record === null) {
+    const isOwnLine = entry.format === 'unknown' && errorLine === null;
+    return isOwnLine ? observeHint(entry, entry.message) : null;
+  }
+  if (crash !== null && crash.kind !== 'recovered') return null;
+  if (record.trace !== null) return observeSlowEtcd(record);
+  const found = readFailure(record);
+  if (found === null) {
+    const mayHint = record.severity === 'info' && errorOf(record) === null;
+    return observeTransition(record) ?? (mayHint ? observeHint(record, record.message) : null);
+  }
+  const level = record.severity === 'fatal' ? 'error' : record.severity;
+  return toObservation(record, found, 'failure', level);
+}
+
+/** A death joins the failure that it names, so that a process that dies of a refusal is part of that problem. */
+export function observeDeath(entry: KlogEntry, message: string, origin: string | null): Observation {
+  const found = readText(message.slice(0, MAX_TEXT_LENGTH));
+  const death = toObservation(entry, found, 'death', 'error');
+  const tone = WORDING.USUAL_EFFECT.test(found.text) && found.kind === 'other' ? 'effect' : 'plain';
+  if (found.kind !== 'other') return { ...death, tone };
+  const key = `crash ${maskWords(message, 'cause').toLowerCase()} ${origin ?? ''}`;
+  return { ...death, tone, kind: 'crash', subject: origin, key };
+}
+
+function observeSlowEtcd(record: KlogRecord): Observation | null {
+  const request = (record.trace?.durationMs ?? 0) >= MIN_SLOW_ETCD_MS ? slowRequest(record) : null;
+  if (request?.cause !== 'etcd') return null;
+  const [reason, text] = ['slow requests', `${request.operation} took ${Math.round(request.durationMs)} ms`];
+  const found = { kind: 'etcd', subject: null, reason, affected: null, text, cause: `slow requests, such as ${text}` };
+  return toObservation(record, found, 'failure', 'warning');
+}
+
+function observeTransition(record: KlogRecord): Observation | null {
+  const start = WORDING.STARTING.exec(record.message);
+  if (start === null && !WORDING.STOPPING.test(record.message)) return null;
+  const role = start === null ? 'stop' : 'start';
+  const found = { kind: role, subject: null, reason: '', affected: start?.[1] ?? null, text: '', cause: '' };
+  return toObservation(record, found, role, 'info');
+}
+
+/** A program may print an error with no header at all, which then stands alone or joins the message before it. */
+function observeHint(entry: KlogEntry, message: string): Observation | null {
+  const hasBareLine = entry.kind === 'text' ? message.includes(': ') : message.includes('\n');
+  const start = message.slice(0, HINT_LENGTH);
+  if (!hasBareLine && !WORDING.FAILURE_WORD.test(start)) return null;
+  const text = message.slice(0, MAX_TEXT_LENGTH).trim();
+  const whole = FAILURE.routine.test(text) ? null : readText(text);
+  const found = whole && { ...whole, text: lineOfCause(whole) };
+  const isStated =
+    found !== null &&
+    (found.kind !== 'other' || FAILURE.opening.test(text) || WORDING.FAILURE_STATEMENT.test(firstLine(start)));
+  const level = entry.kind === 'text' && WORDING.COMMAND_ERROR.test(message) ? 'error' : 'hint';
+  return isStated ? toObservation(entry, found, 'failure', level) : null;
+}
+
+function toObservation(
+  entry: KlogEntry,
+  found: FailureReading,
+  role: Traits['role'],
+  level: Traits['level'],
+): Observation {
+  const { kind, subject, reason, affected, text, cause } = found;
+  const target = targetOf(entry, found);
+  return {
+    kind,
+    subject,
+    reason,
+    affected,
+    text,
+    cause,
+    role,
+    key: `${kind} ${identityOf(entry, found, target)}`,
+    level,
+    isKlog: entry.kind === 'record' && entry.format !== 'foreign',
+    tone: toneOf(found),
+    hasError: kind !== 'other' || errorOf(entry) !== null || (entry.format !== 'foreign' && text.includes(': ')),
+    target,
+  };
+}
+
+function targetOf(entry: KlogEntry, { kind, subject, text }: FailureReading): Traits['target'] {
+  const { ETCD, API_SERVER_POD, API_CALL, GRPC_DIAL } = WORDING;
+  if (kind === 'pod') {
+    return ETCD.pod.test(subject ?? '') ? 'etcd' : API_SERVER_POD.test(subject ?? '') ? 'api-server' : null;
+  }
+  const isEtcdsOwn = [fieldText(entry, 'logger'), entry.source?.file].some((name) =>
+    ETCD.loggerOrSource.test(name ?? ''),
+  );
+  // etcd and its client warn of much that is routine, which has no kind.
+  if (kind === 'etcd' || text.includes(ETCD.error) || (isEtcdsOwn && kind !== 'other')) return 'etcd';
+  if (kind !== 'unreachable' && kind !== 'tls' && kind !== 'dns') return null;
+  return API_CALL.test(text) ? 'api-server' : GRPC_DIAL.test(text) ? 'grpc-server' : null;
+}
+
+function lineOfCause({ text, cause }: FailureReading): string {
+  return firstLine(text.slice(text.lastIndexOf('\n', text.indexOf(cause)) + 1));
+}
+
+/** Later lines are mostly another program's output, whose words say nothing of how this one took the failure. */
+function toneOf({ kind, text: lines }: FailureReading): Traits['tone'] {
+  const text = firstLine(lines);
+  // The kubelet and the scheduler quote whatever the pod or its probe said.
+  if (kind !== 'pod' && WORDING.HARMLESS.test(text)) return 'harmless';
+  const namesNothing = kind === 'other' || kind === 'pod' || kind === 'not-found';
+  return namesNothing && WORDING.USUAL_EFFECT.test(text) ? 'effect' : 'plain';
+}
+
+/** What tells a failure from the others of its kind. Names that differ from run to run are left out. */
+function identityOf(entry: KlogEntry, { kind, subject, reason }: FailureReading, target: Traits['target']): string {
+  if (kind === 'other') return `${entry.kind === 'record' ? fileNameOf(entry) : ''} ${reason}`;
+  if (subject === null) return (target === 'etcd' && kind !== 'tls') || kind === 'unauthorized' ? '' : reason;
+  if (kind === 'pod') return subject.replace(WORDING.POD_SUFFIX, '');
+  return kind === 'file' ? subject.replace(/[\da-f-]{8,}|\d{3,}/g, '*') : subject;
+}
