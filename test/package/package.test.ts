@@ -50,11 +50,11 @@ const EXPECTED = {
   requests: [['pods', 1]],
   cause: 'connection refused',
   last: [2, 3],
-  problem: 'Cannot reach 127.0.0.1:2379 (etcd): connection refused',
+  problem: 'Cannot reach 127.0.0.1:2379: connection refused',
   goValue: { Name: 'web', Ports: [80] },
 };
 const SHRUNK = ['fatal'];
-const READ = { title: EXPECTED.problem, followed: 'I1225', ranges: true };
+const READ = { title: 'Cannot reach 127.0.0.1:2379 (etcd): connection refused', followed: 'I1225', ranges: true };
 
 const MODULES = {
   core: 'klog-parser',
@@ -98,7 +98,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
   test("names an outage's cause with the README's first sample", () => {
     const [, sample] = /```ts\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
     writeFileSync(join(projects[source], 'sample.mjs'), sample);
-    expect(shell(projects[source], process.execPath, 'sample.mjs')).toContain(`1. ${EXPECTED.problem}`);
+    expect(shell(projects[source], process.execPath, 'sample.mjs')).toContain(`1. ${READ.title}`);
   });
 
   test('brings no dependency', () => {

@@ -30,7 +30,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
   // Both are unsigned 32-bit numbers, as in the format.
   let outputSize = 0;
   let lastFourBytes = -1;
-  let mayBeAfterMember = false;
+  let isAfterMember = false;
   const onOutput = (bytes: Uint8Array): void => {
     output.push(bytes);
     outputSize = (outputSize + bytes.length) >>> 0;
@@ -39,13 +39,13 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
   try {
     for await (const chunk of chunks) {
       for (let start = 0, end = 0; end < chunk.length; start = end) {
-        mayBeAfterMember = lastFourBytes === outputSize;
-        if (mayBeAfterMember && isGzip(chunk.subarray(start))) {
+        if (lastFourBytes === outputSize && isGzip(chunk.subarray(start))) {
           await decompressor.end();
           decompressor = open(onOutput);
           outputSize = 0;
-          mayBeAfterMember = false;
         }
+        // A header holds four zero bytes too, which are no sign of a member's end.
+        isAfterMember = outputSize > 0 && lastFourBytes === outputSize;
         do lastFourBytes = ((lastFourBytes >>> 8) | ((chunk[end++] ?? 0) << 24)) >>> 0;
         while (end < chunk.length && (lastFourBytes - outputSize) >>> 0 > MAX_EXPANSION * (end - start + 1));
         // The caller parses the earlier output while this part is being decompressed.
@@ -61,7 +61,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
     yield* output.splice(0);
   } catch (error) {
     yield* output;
-    throw mayBeAfterMember && outputSize > 0 ? new Error(DATA_AFTER_GZIP, { cause: error }) : error;
+    throw isAfterMember ? new Error(DATA_AFTER_GZIP, { cause: error }) : error;
   } finally {
     decompressor.destroy();
   }
