@@ -32,12 +32,6 @@ export function hasAt(text: string, word: string, at: number): boolean {
   return end <= text.length && text.endsWith(word, end);
 }
 
-export function skipDigits(text: string, start: number, end: number): number {
-  let at = start;
-  while (at < end && isDigit(text.charCodeAt(at))) at++;
-  return at;
-}
-
 export function skipSpaces(text: string, start: number, end: number): number {
   let at = start;
   while (at < end && text.charCodeAt(at) === SPACE) at++;
@@ -69,12 +63,5 @@ export function fixedDigits(text: string, start: number, count: number): number 
     if (!(digit >= 0 && digit <= 9)) return -1;
     value = value * 10 + digit;
   }
-  return value;
-}
-
-/** The number that a run of digits spells. */
-export function digitsValue(text: string, start: number, end: number): number {
-  let value = 0;
-  for (let at = start; at < end; at++) value = value * 10 + (text.charCodeAt(at) - ZERO);
   return value;
 }

@@ -10,9 +10,6 @@ interface RecentKey {
   readonly key: string;
   /** The key and the sign after it. */
   readonly written: string;
-  /** The next in its slot, and how many the slot holds from this one on. */
-  readonly older: RecentKey | undefined;
-  readonly depth: number;
 }
 
 /**
@@ -20,7 +17,7 @@ interface RecentKey {
  * new string up as a property name. It changes no result, so parsers share it.
  */
 export class RecentKeys {
-  private readonly slots: (RecentKey | undefined)[] = new Array<undefined>(SLOT_COUNT).fill(undefined);
+  private readonly slots: (readonly RecentKey[])[] = new Array<RecentKey[]>(SLOT_COUNT).fill([]);
 
   /** `sign` is what ends a key. */
   constructor(private readonly sign: string) {}
@@ -28,8 +25,8 @@ export class RecentKeys {
   /** The recent key that stands at `start` with its sign, before `end`. */
   at(text: string, start: number, end: number): string | null {
     if (start + 2 >= end) return null;
-    for (let recent = this.slots[slotAt(text, start)]; recent !== undefined; recent = recent.older) {
-      if (start + recent.written.length <= end && hasAt(text, recent.written, start)) return recent.key;
+    for (const { key, written } of this.slots[slotAt(text, start)] ?? []) {
+      if (start + written.length <= end && hasAt(text, written, start)) return key;
     }
     return null;
   }
@@ -39,9 +36,7 @@ export class RecentKeys {
     if (!ORDINARY_KEY.test(key)) return key;
     const written = detachString(key + this.sign);
     const slot = slotAt(written, 0);
-    const latest = this.slots[slot];
-    const older = latest?.depth === MAX_KEYS_IN_SLOT ? undefined : latest;
-    this.slots[slot] = { key: detachString(key), written, older, depth: (older?.depth ?? 0) + 1 };
+    this.slots[slot] = [{ key: detachString(key), written }, ...(this.slots[slot] ?? [])].slice(0, MAX_KEYS_IN_SLOT);
     return key;
   }
 }

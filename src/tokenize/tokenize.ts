@@ -6,7 +6,7 @@ import type { Draft } from '../parse/shared/draft.js';
 import { contentOf } from '../parse/shared/line.js';
 import { Splitter } from '../parse/split/splitter.js';
 import { checkNumber, describe } from '../support/arguments.js';
-import { scanHeader } from '../syntax/header/header.js';
+import { scanMarkedHeader } from '../syntax/header/header.js';
 import { scanJsonRecord } from '../syntax/json/record.js';
 import { endInInput, toInputMarks } from './positions.js';
 import { findLookBackStart } from './look-back.js';
@@ -111,7 +111,7 @@ function marksOf(draft: Draft): Mark[] {
   if (draft.kind === 'record') {
     const bodyStart = draft.header.bodyStart - first.start;
     const bodyMarks: Mark[] = [];
-    scanHeader(content, 0, first.end - first.start, marks);
+    scanMarkedHeader(content, 0, first.end - first.start, marks);
     scanBody(draft, { marks: bodyMarks, keepsFields: false });
     for (const { kind, start, end } of bodyMarks) marks.push({ kind, start: start + bodyStart, end: end + bodyStart });
   } else if (draft.kind === 'json') {

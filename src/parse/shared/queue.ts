@@ -77,7 +77,10 @@ export class DraftQueue {
       previous: tail,
       next: null,
     };
-    this.append(issued);
+    if (tail === null) this.head = issued;
+    else tail.next = issued;
+    this.tail = issued;
+    this.length++;
     return issued;
   }
 
@@ -154,13 +157,6 @@ export class DraftQueue {
   private handOn(slot: Slot): void {
     this.remove(slot);
     if (slot.draft.kind !== 'partial') this.sink.add(slot.draft);
-  }
-
-  private append(slot: Slot): void {
-    if (this.tail === null) this.head = slot;
-    else this.tail.next = slot;
-    this.tail = slot;
-    this.length++;
   }
 
   private isIdle({ lastLineCount, lastEnd }: Slot): boolean {

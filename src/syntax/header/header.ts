@@ -52,6 +52,8 @@ export function nextHeaderCandidate(text: string, from: number): number {
 
 /** The index of the first header anywhere in the text, or -1. */
 export function findHeader(text: string): number {
+  // Looking for the bracket that ends a header is much quicker than looking for its start.
+  if (!text.includes(']')) return -1;
   for (let at = nextHeaderCandidate(text, 0); at < text.length; at = nextHeaderCandidate(text, at + 1)) {
     if (scanHeader(text, at, text.length)) return at;
   }
@@ -62,14 +64,14 @@ export const NO_BREAK_SPACE = '\u00a0';
 
 /** Web pages and mail keep a run of spaces by making them no-break spaces. */
 export function withPlainSpaces(text: string): string {
-  return text.replaceAll(NO_BREAK_SPACE, ' ');
+  return text.includes(NO_BREAK_SPACE) ? text.replaceAll(NO_BREAK_SPACE, ' ') : text;
 }
 
 /**
  * Reads the header that starts exactly at `start`. A digit is checked as it is read, since a pattern costs as much
  * again.
  */
-export function scanHeader(text: string, start: number, end: number, marks: Marks = null): Header | null {
+export function scanHeader(text: string, start: number, end: number): Header | null {
   const severity = start + MIN_HEADER_LENGTH <= end ? severityOfLetter(text.charCodeAt(start)) : null;
   if (severity === null) return null;
   const hasYear = text.charCodeAt(start + 5) !== SPACE;
@@ -86,22 +88,29 @@ export function scanHeader(text: string, start: number, end: number, marks: Mark
   const bracket = clockEnd + caller.text.length;
   const bodyStart = bracket + 1 < end && text.charCodeAt(bracket + 1) === SPACE ? bracket + 2 : bracket + 1;
   const header = new Header(text, start, clockStart, severity, caller, bodyStart);
-  if (header.year === -1 || !isInRange(header)) return null;
-  if (marks !== null) {
-    const fileStart = clockEnd + caller.pidEnd + 1;
-    const fileEnd = fileStart + caller.source.file.length;
-    marks.push(
-      { kind: 'severity', start, end: start + 1 },
-      { kind: 'date', start: start + 1, end: clockStart - 1 },
-      { kind: 'time', start: clockStart, end: clockEnd },
-    );
-    if (caller.pid === null) return header;
-    marks.push(
-      { kind: 'pid', start: clockEnd + caller.pidStart, end: fileStart - 1 },
-      { kind: 'file', start: fileStart, end: fileEnd },
-      { kind: 'line', start: fileEnd + 1, end: bracket },
-    );
-  }
+  return header.year !== -1 && isInRange(header) ? header : null;
+}
+
+/** As `scanHeader`, and marks the header's tokens. It stands apart so that the parser's bundle can leave it out. */
+export function scanMarkedHeader(text: string, start: number, end: number, marks: Marks): Header | null {
+  const header = scanHeader(text, start, end);
+  if (header === null || marks === null) return header;
+  const { pid, pidStart, pidEnd, source, text: callerText } = header.caller;
+  const clockStart = text.indexOf(' ', start) + 1;
+  const clockEnd = clockStart + CLOCK_LENGTH;
+  marks.push(
+    { kind: 'severity', start, end: start + 1 },
+    { kind: 'date', start: start + 1, end: clockStart - 1 },
+    { kind: 'time', start: clockStart, end: clockEnd },
+  );
+  if (pid === null) return header;
+  const fileStart = clockEnd + pidEnd + 1;
+  const fileEnd = fileStart + source.file.length;
+  marks.push(
+    { kind: 'pid', start: clockEnd + pidStart, end: fileStart - 1 },
+    { kind: 'file', start: fileStart, end: fileEnd },
+    { kind: 'line', start: fileEnd + 1, end: clockEnd + callerText.length },
+  );
   return header;
 }
 

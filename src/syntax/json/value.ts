@@ -5,13 +5,12 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
-  digitsValue,
+  fixedDigits,
   isDigit,
   MINUS,
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
-  skipDigits,
   SPACE,
   ZERO,
 } from '../characters.js';
@@ -38,15 +37,17 @@ interface Compound {
 export function readScalar(text: string): Json {
   const first = text.charCodeAt(0);
   if (isDigit(first) || first === MINUS) {
-    if (first !== ZERO && isFewDigits(text)) return digitsValue(text, 0, text.length);
+    const integer = first === ZERO ? -1 : smallInteger(text);
+    if (integer >= 0) return integer;
     // No Go float ends its fraction in 0, so `1.10` is a version.
     return NUMBER.test(text) && !ZERO_ENDS_FRACTION.test(text) ? exactNumber(text) : text;
   }
   return text === 'true' ? true : text === 'false' ? false : text === 'null' ? null : text;
 }
 
-function isFewDigits(text: string): boolean {
-  return text.length <= MAX_SAFE_DIGITS && skipDigits(text, 0, text.length) === text.length;
+/** The number that the text spells, if it is all digits and too short to lose precision. Otherwise -1. */
+function smallInteger(text: string): number {
+  return text.length <= MAX_SAFE_DIGITS ? fixedDigits(text, 0, text.length) : -1;
 }
 
 /** The number, or its text if a double cannot hold it. */
@@ -112,7 +113,7 @@ function numberAt(text: string, start: number): string {
 
 /** Spells a nested number so that `JSON.parse` loses nothing of it. */
 function safeSpelling(number: string): string {
-  return isFewDigits(number) || !NUMBER.test(number) ? number : JSON.stringify(exactNumber(number));
+  return smallInteger(number) >= 0 || !NUMBER.test(number) ? number : JSON.stringify(exactNumber(number));
 }
 
 function parseJson(text: string): Json | undefined {

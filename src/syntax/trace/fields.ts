@@ -1,7 +1,6 @@
 import { NO_FIELDS, setField } from '../../model/fields.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceFields } from '../../model/trace.js';
-import { COLON, DOT, isDigit, MINUS } from '../characters.js';
 import { RecentKeys } from '../recent-keys.js';
 
 let recentKeys: RecentKeys | undefined;
@@ -41,18 +40,10 @@ function keyAt(text: string, start: number, end: number): string | null {
   return colon < 0 ? null : recentKeys.add(text.slice(start, colon));
 }
 
-/** The index of the colon after the `[A-Za-z_][\w.-]*` at `start`, or -1. */
-export function findKeyColon(text: string, start: number, end: number): number {
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (isLetterOrUnderscore(code)) continue;
-    if (at === start) break;
-    if (code === COLON) return at;
-    if (!isDigit(code) && code !== DOT && code !== MINUS) break;
-  }
-  return -1;
-}
+const KEY = /[A-Za-z_][\w.-]*:/y;
 
-function isLetterOrUnderscore(code: number): boolean {
-  return (code >= 0x61 && code <= 0x7a) || (code >= 0x41 && code <= 0x5a) || code === 0x5f;
+/** The index of the colon after the key at `start`, or -1 if no key stands there. */
+export function findKeyColon(text: string, start: number, end: number): number {
+  KEY.lastIndex = start;
+  return KEY.test(text) && KEY.lastIndex <= end ? KEY.lastIndex - 1 : -1;
 }

@@ -2,7 +2,7 @@ import { scanDurationMs } from '../../model/duration.js';
 import { dateTimeOf, isInRange, type DateTime } from '../../model/timestamp.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceFields } from '../../model/trace.js';
-import { CLOSE_PAREN, COLON, digitsValue, hasAt, OPEN_PAREN, SPACE, fixedDigits, UPPER_T } from '../characters.js';
+import { CLOSE_PAREN, COLON, hasAt, OPEN_PAREN, SPACE, fixedDigits, UPPER_T } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { scanTraceFields } from './fields.js';
 
@@ -22,8 +22,7 @@ export const ID_START = 'Trace['.length;
 
 const MARKER = /Trace\[\d{1,20}\]: (?=")/y;
 const TOTAL_OPENING = ' (total time: ';
-const MONTHS_IN_A_ROW = /* @__PURE__ */ MONTH_NAMES.join('');
-const START = / \(\d\d-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)-\d{4} \d\d:\d\d:\d\d\.\d{3}\)/y;
+const START = / \(\d\d-...-\d{4} \d\d:\d\d:\d\d\.\d{3}\)/y;
 const START_LENGTH = ' (28-Apr-2026 04:55:45.959)'.length;
 const OLD_START = /^ \(started:? (\d{4})-(\d\d)-(\d\d) (\d\d):(\d\d):(\d\d)(?:\.(\d{1,9}))? [^()]*\)$/;
 
@@ -75,15 +74,16 @@ function openingBefore(text: string, start: number, end: number): number {
 /** Reads ` (28-Apr-2026 04:55:45.959)`. */
 function readStart(text: string, at: number): DateTime | null {
   START.lastIndex = at;
-  if (!START.test(text)) return null;
+  const month = START.test(text) ? MONTH_NAMES.indexOf(text.slice(at + 5, at + 8)) + 1 : 0;
+  if (month === 0) return null;
   return {
-    year: digitsValue(text, at + 9, at + 13),
-    month: MONTHS_IN_A_ROW.indexOf(text.slice(at + 5, at + 8)) / 3 + 1,
+    year: fixedDigits(text, at + 9, 4),
+    month,
     day: fixedDigits(text, at + 2, 2),
     hour: fixedDigits(text, at + 14, 2),
     minute: fixedDigits(text, at + 17, 2),
     second: fixedDigits(text, at + 20, 2),
-    microsecond: digitsValue(text, at + 23, at + 26) * 1000,
+    microsecond: fixedDigits(text, at + 23, 3) * 1000,
   };
 }
 

@@ -5,7 +5,7 @@ import type { TraceStep } from '../../model/trace.js';
 import {
   CLOSE_BRACKET,
   digitsStart,
-  digitsValue,
+  fixedDigits,
   hasAt,
   MINUS,
   OPEN_BRACKET,
@@ -52,7 +52,7 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
   if (digitsEnd <= name.end || !TIMING.test(text)) return null;
   const firstDigit = digitsStart(text, digitsEnd);
   if (firstDigit === digitsEnd || digitsEnd - firstDigit > MAX_MS_DIGITS) return null;
-  const magnitudeMs = digitsValue(text, firstDigit, digitsEnd);
+  const magnitudeMs = fixedDigits(text, firstDigit, digitsEnd - firstDigit);
   // A step that ended before the span ahead of it is printed with a negative time.
   const durationStart = text.charCodeAt(firstDigit - 1) === MINUS ? firstDigit - 1 : firstDigit;
   if (text.charCodeAt(durationStart - 1) !== SPACE) return null;
