@@ -4,7 +4,10 @@ import { parseSource, UNKNOWN_SOURCE } from '../syntax/header/caller.js';
 import { severityOf, type LoggerLine } from './logger-line.js';
 import { readJsonObject, readLogfmt } from './pairs.js';
 
-type Body = Pick<LoggerLine, 'message' | 'fields'> & { readonly caller?: string; readonly logger?: string };
+type Body = Pick<LoggerLine, 'message' | 'fields'> & {
+  readonly caller?: string | undefined;
+  readonly logger?: string | undefined;
+};
 
 /** An opening is looked for in this much of a line, so that no pattern runs over a huge one. */
 const MAX_OPENING_LENGTH = 400;
@@ -30,9 +33,10 @@ const OPENINGS: readonly (readonly [RegExp, (rest: string) => Body])[] = [
 export function readLevelled(text: string): LoggerLine | null {
   for (const [opening, readBody] of OPENINGS) {
     const match = opening.exec(text.slice(0, MAX_OPENING_LENGTH));
-    const { level, time, file = '', line = '', scope } = match?.groups ?? {};
+    if (match === null) continue;
+    const { level, time, file = '', line = '', scope } = match.groups ?? {};
     const severity = severityOf(level);
-    if (match === null || severity === null) continue;
+    if (severity === null) continue;
     const { message, fields, caller = `${file}:${line}`, logger = scope } = readBody(text.slice(match[0].length));
     return {
       severity,
@@ -63,5 +67,6 @@ function readColumns(rest: string): Body {
   const start = rest.indexOf(rest.includes('\t') ? '\t{"' : ' {"');
   const { message, fields } = withFields(rest, start, start < 0 ? null : readJsonObject(rest, start + 1));
   const columns = NAME_AND_CALLER.exec(message.slice(0, MAX_OPENING_LENGTH));
-  return { ...columns?.groups, message: message.slice(columns?.[0].length), fields };
+  const { logger, caller } = columns?.groups ?? {};
+  return { logger, caller, message: message.slice(columns?.[0].length), fields };
 }

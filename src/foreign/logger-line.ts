@@ -1,5 +1,5 @@
 import type { Severity, Source } from '../model/entry.js';
-import type { Fields, Json } from '../model/fields.js';
+import { setField, type Fields, type Json } from '../model/fields.js';
 import { parseSource, UNKNOWN_SOURCE } from '../syntax/header/caller.js';
 
 /** What another logger's line says, whatever its shape. */
@@ -44,13 +44,17 @@ export function readMembers(members: Fields): LoggerLine | null {
   if (severity === null || (messageKey === '' && keyOf(['err', 'error']) === '')) return null;
 
   const callerKey = OWN_KEYS.caller.find((key) => sourceOf(members[key]) !== null) ?? '';
-  const ownKeys = [levelKey, timeKey, messageKey, callerKey];
+  const fields: Record<string, Json | undefined> = {};
+  for (const key of Object.keys(members)) {
+    const isOwn = key === levelKey || key === timeKey || key === messageKey || key === callerKey;
+    if (key === '' || !isOwn) setField(fields, key, members[key]);
+  }
   return {
     severity,
     time: timeKey === '' ? null : textOf(members[timeKey]),
     source: sourceOf(members[callerKey]) ?? UNKNOWN_SOURCE,
     message: messageKey === '' ? '' : textOf(members[messageKey]),
-    fields: Object.fromEntries(Object.entries(members).filter(([key]) => key === '' || !ownKeys.includes(key))),
+    fields,
   };
 }
 
@@ -64,6 +68,6 @@ const CALL_SITE = /\.(?:go|rs|py|c|cc|cpp|java|js|ts):\d{1,10}$/;
 /** Most loggers write `file:line`, and slog's JSON an object. */
 function sourceOf(caller: Json | undefined): Source | null {
   if (typeof caller === 'string') return CALL_SITE.test(caller) ? parseSource(caller) : null;
-  const { file, line } = Object(caller) as Record<string, unknown>;
+  const { file, line } = (caller ?? {}) as Record<string, unknown>;
   return typeof file === 'string' && typeof line === 'number' ? { file, line } : null;
 }

@@ -19,10 +19,9 @@ export function readLogfmt(line: string, start = 0): Fields | null {
       continue;
     }
     // A pager or a collector may have cut the line inside a value.
-    const rest = line.slice(at + 1);
-    const { value, end } = scanQuoted(line, at, line.length) ?? { value: unescapeTruncated(rest), end: line.length };
-    setField(fields, key, value ?? rest);
-    at = end;
+    const quoted = scanQuoted(line, at, line.length);
+    setField(fields, key, quoted?.value ?? unescapeTruncated(line.slice(at + 1)) ?? line.slice(at + 1));
+    at = quoted?.end ?? line.length;
   }
   return fields;
 }

@@ -35,12 +35,29 @@ export function parseForeign(entry: KlogEntry): KlogEntry {
 export function readForeign(entry: TextEntry, fallbackTime: Timestamp | null): KlogRecord | null {
   if (entry.format === 'blank') return null;
   const text = wholeLineOf(entry);
-  const shape = LOGGER_LINES.find(([, pattern]) => pattern.test(text))?.[0] ?? (BARE_LEVEL.test(text) && 'levelled');
+  const shape = LOGGER_LINES.find((row) => row[1].test(text))?.[0] ?? (BARE_LEVEL.test(text) && 'levelled');
   const line = shape === false ? null : READERS[shape](text);
   const timestamp = line && (ownTime(line.time) ?? collectorTime(entry.envelope?.time ?? null) ?? fallbackTime);
   if (line === null || timestamp === null) return null;
   const { severity, source, message, fields } = line;
-  return { ...entry, kind: 'record', format: 'foreign', severity, timestamp, source, message, fields };
+  // Spreading the entry would be shorter, but it is much slower.
+  return {
+    kind: 'record',
+    format: 'foreign',
+    severity,
+    verbosity: null,
+    timestamp,
+    pid: null,
+    source,
+    message,
+    fields,
+    trace: null,
+    envelope: entry.envelope,
+    diagnostics: entry.diagnostics,
+    lineNumber: entry.lineNumber,
+    offset: entry.offset,
+    raw: entry.raw,
+  };
 }
 
 /** The parser takes a time at the start of a line for a collector's. Before a level in capitals, it is the logger's. */
