@@ -25,7 +25,7 @@ export function skipColors(text: string, start: number): number {
 }
 
 export function withoutColors(text: string): string {
-  return text.replace(EVERY_CODE, '');
+  return text.includes('\x1b') ? text.replace(EVERY_CODE, '') : text;
 }
 
 function skipOneColor(text: string, start: number): number {

@@ -6,9 +6,9 @@ const PREFIX = /* @__PURE__ */ new RegExp(`${RFC_3339} std(?:out|err) [PF](?::[^
 
 /** Files under `/var/log/pods`: `2024-04-12T10:09:00.000100000Z stderr F text`. */
 export function readCri(line: string): Layer | null {
-  PREFIX.lastIndex = 0;
-  if (!PREFIX.test(line)) return null;
   const timeEnd = line.indexOf(' ');
+  PREFIX.lastIndex = 0;
+  if (line[timeEnd + 1] !== 's' || !PREFIX.test(line)) return null;
   const isStderr = line[timeEnd + ' std'.length] === 'e';
   const isPartial = line[timeEnd + ' stderr '.length] === 'P';
   return {

@@ -7,7 +7,9 @@ const SHORT_TIME = /[\p{L}\d.]{2,6} {1,2}\d\d? \d\d:\d\d:\d\d(?:\.\d{6})?(?= )/u
 // `short-full` names the zone, and a name other than UTC may stand for several offsets. `short-unix` counts seconds.
 const FULL_TIME = /^[A-Z][a-z]{2} ([\d-]{10} [\d:]{8}(?: UTC)?)(?:(?<=C)| [\w+-]{2,6})(?= )|^(\d{10}\.\d{6})(?= )/;
 // `--no-hostname` leaves the host out, and the kernel has no pid.
-const SENDER = / (?:([\w.-]{1,255}) )?([^\s:[\]]{1,255})(\[[1-9]\d{0,9}\])?:(?: |$)/y;
+const SENDER = / (?:([\w.-]+) )?([^\s:[\]]+)(\[[1-9]\d{0,9}\])?:(?: |$)/y;
+/** The pattern does not hold this limit, because counting repeats would make it much slower. */
+const MAX_NAME_LENGTH = 255;
 
 /** `journalctl -o short` and its variants, and syslog: `Apr 12 10:12:00 node-a kubelet[812]: text`. */
 export function readJournald(line: string): Layer | null {
@@ -18,7 +20,7 @@ export function readJournald(line: string): Layer | null {
   if (time === undefined) return null;
   SENDER.lastIndex = time.length;
   const [, host = null, program, pid = ''] = SENDER.exec(line) ?? [];
-  if (program === undefined) return null;
+  if (program === undefined || Math.max(program.length, host?.length ?? 0) > MAX_NAME_LENGTH) return null;
   const start = SENDER.lastIndex;
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
   const stamp = shortTime === undefined ? readTime(dateTime ?? epoch)?.stamp : undefined;

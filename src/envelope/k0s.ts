@@ -13,6 +13,7 @@ const KLOG_START = /^(?:[IWEF]\d{4} \d\d:|Trace\[)/;
  * The supervisor's own lines have no `stream`.
  */
 export function readK0s(line: string): Layer | null {
+  if (!line.includes('component=')) return null;
   const [front, time, word = ''] = FRONT.exec(line) ?? [];
   if (front === undefined) return null;
   const end = front.length;

@@ -24,18 +24,19 @@ const OUTPUT: ForeignSign = { strength: WEAK, quotesHeaders: false, format: 'unk
 const PANIC: ForeignSign = { strength: STRONG, quotesHeaders: false, format: 'go-panic' };
 const TRACE: ForeignSign = { strength: STRONG, quotesHeaders: true, format: 'trace-fragment' };
 
+export const PANIC_LINE = /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/;
 export const TRACE_LINE = /^Trace\[\d{1,20}\]: /;
 /** From `tail`, minikube and `kubectl cluster-info dump`, between the logs that they join. */
 export const SECTION_TITLE = /^(?:\* )?==> .* <==\s{0,2}$|^={4} (?:START|END) logs /;
 
-/** The first that fits wins. */
-const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
+type SignTable = readonly (readonly [ForeignSign, RegExp])[];
+
+/** In each table, the first row that fits wins. */
+const STRONG_SIGNS: SignTable = [
   ...LOGGER_LINES.map(([, pattern]) => [LOGGER, pattern] as const),
-  // A JSON object with neither a time nor a level may be a response's body.
-  [MAYBE_LOGGER, /^\{"[^]*\}\s?$/],
   // An access log: an address, and a few words further on the date of the common format.
   [LOGGER, /^[\da-f.:]{3,45},? (?:\S{1,100} ){1,8}\[\d\d\/[A-Z][a-z]{2}\/\d{4}:/],
-  [PANIC, /^(?:panic: |fatal error: |SIG[A-Z]{2,6}\d?: |runtime: goroutine stack exceeds )/],
+  [PANIC, PANIC_LINE],
   [TRACE, TRACE_LINE],
   [FRAME, SECTION_TITLE],
   // The titles of journalctl, minikube's output streams and go test.
@@ -53,6 +54,11 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   [FRAME, /^(?:##\[[a-z]{1,20}\]|::(?:group|endgroup|error|warning)\b|section_(?:start|end):\d|```|~~~\w{0,20}$)/],
   // The preamble of a log file.
   [FRAME, /^(?:Log file created at|Running on machine|Log line format): |^Binary: Built with /],
+];
+
+const WEAK_SIGNS: SignTable = [
+  // A JSON object with neither a time nor a level may be a response's body.
+  [MAYBE_LOGGER, /^\{"[^]*\}\s?$/],
   // Ginkgo's steps, nodes and the rule between its specs.
   [
     MAYBE_LOGGER,
@@ -106,6 +112,12 @@ const SIGNS: readonly (readonly [ForeignSign, RegExp])[] = [
   ],
 ];
 
-export function findForeignSign(content: string): ForeignSign | null {
-  return SIGNS.find(([, pattern]) => pattern.test(content))?.[0] ?? null;
+/** The sign that a line shows, if it is at least as strong as `weakest`. */
+export function findForeignSign(content: string, weakest: Strength = WEAK): ForeignSign | null {
+  const sign = findIn(STRONG_SIGNS, content) ?? (weakest === WEAK ? findIn(WEAK_SIGNS, content) : null);
+  return sign !== null && sign.strength >= weakest ? sign : null;
+}
+
+function findIn(signs: SignTable, content: string): ForeignSign | null {
+  return signs.find((row) => row[1].test(content))?.[0] ?? null;
 }

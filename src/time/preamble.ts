@@ -12,7 +12,8 @@ export function parseFilePreamble(line: string): DateTime | null {
 /** Reads journalctl's first line, which says between which dates all that follows lies. */
 export function parseJournalPreamble(line: string): { readonly from: DateTime; readonly to: DateTime } | null {
   const match = JOURNAL_PREAMBLE.exec(line);
-  const [from, to] = match?.slice(1).map((text) => validDateTime(JOURNAL_DATE.exec(text))) ?? [];
+  if (match === null) return null;
+  const [from, to] = match.slice(1).map((text) => validDateTime(JOURNAL_DATE.exec(text)));
   return from && to ? { from, to } : null;
 }
 

@@ -1,12 +1,5 @@
-import {
-  dateTimeOf,
-  isInRange,
-  MS_PER_DAY,
-  type DatedTimestamp,
-  type DateTime,
-  type WallClock,
-} from '../model/timestamp.js';
-import { MINUS } from '../syntax/characters.js';
+import { isInRange, MS_PER_DAY, type DatedTimestamp, type DateTime, type WallClock } from '../model/timestamp.js';
+import { fixedDigits, MINUS } from '../syntax/characters.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { A_LEAP_YEAR, wallMs } from './calendar.js';
 import { dated } from './timestamps.js';
@@ -21,23 +14,34 @@ export interface Stamp {
   readonly offsetText: string;
 }
 
-const RFC_3339 = /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d):(\d\d)(?:[.,](\d+))?([Zz]|[-+][\d:]+)?$/;
+const RFC_3339 = /^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(?:[.,](\d+))?([Zz]|[-+][\d:]+)?$/;
 const STARTS_WITH_YEAR = /^\d{4}-/;
 const ENDS_WITH_ZONE = /(?:[Zz]|:\d\d[.,\d]{0,20}[-+][\d:]{2,5})$/;
 const DAY_AND_CLOCK = / (\d\d?) (\d\d):(\d\d):(\d\d)/;
 const FRACTION = /:\d\d[.,](\d{1,15})/;
 const LEAP_YEAR_MS = 366 * MS_PER_DAY;
+const SECOND_LENGTH = '2024-04-12T10:09:00'.length;
 const MINUTE_LENGTH = '2024-04-12T10:09'.length;
 
 /** Reads RFC 3339, which here may lack its zone. journald's `Apr 12 10:12:00` gives `null`. */
 export function parseStamp(text: string): Stamp | null {
   const match = text.charCodeAt('2024'.length) === MINUS ? RFC_3339.exec(text) : null;
-  const shown = match && dateTimeOf(match);
-  if (shown === null || !isInRange(shown)) return null;
-  const offsetText = match?.[8] ?? '';
+  if (match === null) return null;
+  // `Number` on a group of the match is several times slower than reading the digits where they stand.
+  const shown = {
+    year: fixedDigits(text, 0, 4),
+    month: fixedDigits(text, 5, 2),
+    day: fixedDigits(text, 8, 2),
+    hour: fixedDigits(text, 11, 2),
+    minute: fixedDigits(text, 14, 2),
+    second: fixedDigits(text, 17, 2),
+    microsecond: fixedDigits((match[1] ?? '').padEnd(6, '0'), 0, 6),
+  };
+  if (!isInRange(shown)) return null;
+  const offsetText = match[2] ?? '';
   return {
     shown,
-    offsetMs: parseOffsetMs(offsetText.toUpperCase()),
+    offsetMs: parseOffsetMs(offsetText === 'z' ? 'Z' : offsetText),
     minuteText: text.slice(0, MINUTE_LENGTH),
     offsetText,
   };
@@ -55,6 +59,11 @@ export function timestampOfStamp(text: string, from: 'record' | 'envelope'): Dat
 export function isInMinute(text: string, { minuteText, offsetText }: Stamp): boolean {
   const hasSameZone = offsetText === '' ? !ENDS_WITH_ZONE.test(text) : text.endsWith(offsetText);
   return hasSameZone && text.endsWith(minuteText, MINUTE_LENGTH);
+}
+
+/** A quick test for times as container runtimes write them. It is false for any other spelling. */
+export function isSameUtcSecond(one: string, other: string): boolean {
+  return one.endsWith('Z') && other.endsWith('Z') && one.slice(0, SECOND_LENGTH) === other.slice(0, SECOND_LENGTH);
 }
 
 /** How much a collector's time tells: 1 for the year, 2 for the zone too. */

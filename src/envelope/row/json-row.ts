@@ -15,7 +15,7 @@ const TAG_AND_TIME = /^(\S{1,512}): \[(\d{10}(?:\.\d{1,9})?), (?=\{")/;
 
 /** A time, a word and a JSON row: `aws logs tail` with its log stream, and Fluentd's `out_file` with its tag. */
 export function readTaggedRow(line: string): Layer | null {
-  const [front, time = '', logStream = ''] = TIME_AND_TAG.exec(line) ?? [];
+  const [front, time = '', logStream = ''] = (line.includes('{') && TIME_AND_TAG.exec(line)) || [];
   return front === undefined ? null : readJsonRow(line, front.length, { time, logStream });
 }
 

@@ -110,7 +110,7 @@ export function checkJoinedLines({ kind, first }: RecordDraft | TextDraft, found
   const quoting = !isWholeInput ? QUOTING : first.envelope === null ? QUOTING_IN_BARE_INPUT : QUOTING_IN_WRAPPED_INPUT;
   const isJoined =
     kind === 'text'
-      ? JOINED_JSON_RECORDS.test(content) ||
+      ? (content.includes('}') && JOINED_JSON_RECORDS.test(content)) ||
         (isWholeInput && (content.includes('}{"') || holdsGluedHeaders(content, quoting)))
       : holdsGluedHeaders(content, quoting);
   if (isJoined) {

@@ -9,7 +9,7 @@ import { findForeignSign, OUTSIDE, STRONG, WEAK, type Strength } from '../../syn
 import { scanHeader } from '../../syntax/header/header.js';
 import { hasNestedTiming } from '../../syntax/trace/head.js';
 import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
-import { msBetweenStamps } from '../../time/stamp.js';
+import { isSameUtcSecond, msBetweenStamps } from '../../time/stamp.js';
 import type { Settings } from '../options.js';
 import type { RecordDraft } from '../shared/draft.js';
 import { contentOf, type Line } from '../shared/line.js';
@@ -58,10 +58,21 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
 
 function expectMoreText(message: string, writer: Writer): void {
   writer.openBrackets = Math.max(0, bracketBalance(message, 0, message.length));
-  const hasOpenQuote = message.replaceAll('\\"', '').split('"').length % 2 === 0;
   const announcesMore =
-    message === '' || message.endsWith(':') || hasOpenQuote || writer.openBrackets > 0 || DIFF_START.test(message);
+    message === '' ||
+    message.endsWith(':') ||
+    writer.openBrackets > 0 ||
+    hasOpenQuote(message) ||
+    DIFF_START.test(message);
   writer.expects = announcesMore && !TRUNCATED.test(message) ? 'quoted-text' : 'unlikely-text';
+}
+
+function hasOpenQuote(message: string): boolean {
+  let isOpen = false;
+  for (let at = message.indexOf('"'); at >= 0; at = message.indexOf('"', at + 1)) {
+    if (message[at - 1] !== '\\') isOpen = !isOpen;
+  }
+  return isOpen;
 }
 
 /** After a line of pairs, only what they left open can continue the record. */
@@ -94,7 +105,7 @@ export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }:
   const weakest = WEAKEST_SIGN[expects] ?? STRONG;
   const content = withoutColors(contentOf(line));
   if (isForeign?.(content) || (expects === 'unlikely-text' && isMerePunctuation(content))) return false;
-  return (findForeignSign(weakest === WEAK ? content.trimStart() : content)?.strength ?? 0) < weakest;
+  return findForeignSign(weakest === WEAK ? content.trimStart() : content, weakest) === null;
 }
 
 /**
@@ -123,7 +134,8 @@ export function isPrintf(expects: Expectation): boolean {
 
 function isStampedLater({ first, lines }: RecordDraft, { stamp }: Line): boolean {
   const previous = (lines?.last ?? first).stamp;
-  return previous !== null && stamp !== null && Math.abs(msBetweenStamps(previous, stamp)) >= MAX_STAMP_GAP_MS;
+  if (previous === null || stamp === null || isSameUtcSecond(previous, stamp)) return false;
+  return Math.abs(msBetweenStamps(previous, stamp)) >= MAX_STAMP_GAP_MS;
 }
 
 /** Updates what could continue the record, now that it has taken this line. */

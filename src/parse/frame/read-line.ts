@@ -1,6 +1,6 @@
 import { skipColors } from '../../envelope/color.js';
 import { ESCAPE, SPACE } from '../../syntax/characters.js';
-import { findForeignSign, STRONG } from '../../syntax/foreign.js';
+import { findForeignSign, PANIC_LINE, STRONG, TRACE_LINE } from '../../syntax/foreign.js';
 import { scanHeader, type Header } from '../../syntax/header/header.js';
 import type { TextDraft } from '../shared/draft.js';
 import { contentOf, type Line } from '../shared/line.js';
@@ -32,8 +32,10 @@ export function readTextLine(line: Line): TextDraft {
   const content = contentOf(line);
   const unindented = content.trimStart();
   if (unindented === '') return { kind: 'text', first: line, format: 'blank' };
-  const sign = findForeignSign(unindented);
+  // Outside a panic, only these two signs give a line a format, so the others are not tried.
+  const needsSign = writer.isPanicking || PANIC_LINE.test(unindented) || TRACE_LINE.test(unindented);
+  const sign = needsSign ? findForeignSign(unindented, STRONG) : null;
   if (sign?.format === 'go-panic') writer.isPanicking = true;
-  else if (sign !== null && sign.strength >= STRONG && unindented === content) writer.isPanicking = false;
+  else if (sign !== null && unindented === content) writer.isPanicking = false;
   return { kind: 'text', first: line, format: writer.isPanicking ? 'go-panic' : (sign?.format ?? 'unknown') };
 }

@@ -18,8 +18,6 @@ export class RepeatedEnvelope {
     this.writer = inner.writer;
     this.isGuessed = inner.format?.trust === 'guess';
     this.envelope = inner.envelope as Envelope;
-    // Records share it.
-    Object.freeze(this.envelope.formats);
   }
 
   /** Where the content of the line at `lineStart` starts; -1 if it has another envelope. */
@@ -33,20 +31,8 @@ export class RepeatedEnvelope {
 
   /** Gives the line the envelope that stands in `text` from `lineStart` to `contentStart`. */
   wrap(line: Line, text: string, lineStart: number, contentStart: number): void {
-    const { formats, stream, namespace, pod, container, host, program, writer, prefix } = this.envelope;
     const time = text.slice(lineStart, contentStart - this.afterTime.length);
-    line.envelope = {
-      formats,
-      time,
-      stream,
-      namespace,
-      pod,
-      container,
-      host,
-      program,
-      writer,
-      prefix,
-    };
+    line.envelope = { ...this.envelope, time };
     line.stamp = time;
   }
 }

@@ -38,7 +38,7 @@ export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: W
   const extendsPrefix = format.name === 'prefix' && line.format?.name === 'prefix';
   const isRepeated = extendsPrefix || (format.name === 'color' && outer?.formats.includes('color') === true);
   const envelope: Envelope = {
-    formats: outer === null ? [format.name] : isRepeated ? outer.formats : [...outer.formats, format.name],
+    formats: outer === null ? listOf(format.name) : isRepeated ? outer.formats : [...outer.formats, format.name],
     time: (hasBetterTime ? facts.time : outer?.time) ?? null,
     stream: facts.stream ?? outer?.stream ?? null,
     namespace: facts.namespace ?? outer?.namespace ?? null,
@@ -53,6 +53,13 @@ export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: W
   line.format = format;
   line.writer = writer;
   if (hasBetterTime) line.stamp = stamp;
+}
+
+const lists: Record<string, Envelope['formats']> = {};
+
+/** Entries with a single envelope share its list of formats, so that list is frozen. */
+function listOf(name: Wrapping['format']['name']): Envelope['formats'] {
+  return (lists[name] ??= Object.freeze([name]));
 }
 
 /** Takes the first line off decoded text that has several; else `null`. */

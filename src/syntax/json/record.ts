@@ -27,6 +27,7 @@ const MAX_TS_IN_SECONDS = 1e11;
 const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_p'];
 /** The members that a collector adds to a record's own. */
 export const COLLECTOR_MEMBERS = [...COLLECTOR_MARKS, 'stream', 'kubernetes', 'docker', 'log'];
+const UNQUOTED_TS = /"ts": *[^" ]/;
 const LOG_LEVEL = /debug|info|warn|error|fatal/i;
 
 /** The members that the logger itself writes. A later member of the same name is the caller's field. */
@@ -44,7 +45,7 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   if (end <= start || text.charCodeAt(end) !== CLOSE_BRACE) return null;
 
   // Most other JSON is spared being read.
-  if (!hasAt(text, JSON_RECORD_OPENING, start) && !text.slice(start, end).includes('msg"')) return null;
+  if (!hasAt(text, JSON_RECORD_OPENING, start) && !UNQUOTED_TS.test(text.slice(start, end))) return null;
 
   const payload = createPayload('');
   const own: OwnMembers = { ts: null, caller: null, msg: null, v: null };
