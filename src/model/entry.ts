@@ -99,6 +99,22 @@ export function rejectNamedEntry(value: object): void {
 }
 
 /** True for a record of this severity or worse. */
+export function isAtLeast(entry: RecordHeader, severity: Severity): boolean;
+/**
+ * True for a record of this severity or worse. Where it is true, the entry's type narrows to a record. Where it is false,
+ * the entry may still be a milder record: `'~isAtLeast'` exists only as a type, and keeps TypeScript from ruling that out.
+ *
+ * @example
+ * ```ts
+ * for (const entry of parseKlog(text)) {
+ *   if (isAtLeast(entry, 'error')) console.log(entry.source.file, entry.message);
+ * }
+ * ```
+ */
+export function isAtLeast(entry: KlogEntry, severity: Severity): entry is KlogRecord & { readonly '~isAtLeast': true };
+/** True for a record of this severity or worse. */
+// eslint-disable-next-line @typescript-eslint/unified-signatures -- the first match wins, so this one must come last
+export function isAtLeast(entry: KlogEntry | RecordHeader, severity: Severity): boolean;
 export function isAtLeast(entry: KlogEntry | RecordHeader, severity: Severity): boolean {
   const least = severityRank(severity);
   if (entry.severity) return severityRank(entry.severity) >= least;

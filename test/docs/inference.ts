@@ -83,6 +83,18 @@ export const namesOf = <In extends { name: string }>(inputs: In[]): k.Count[] =>
     k.countBy((input) => input.name),
   );
 
+// `isAtLeast` narrows an entry only where it is true, also when it is asked twice.
+export function narrow(entry: k.KlogEntry, header: k.RecordHeader, either: k.KlogEntry | k.RecordHeader): void {
+  if (k.isAtLeast(entry, 'warning')) {
+    expectTypeOf(entry).toExtend<k.KlogRecord>();
+    if (!k.isAtLeast(entry, 'error')) expectTypeOf(entry.source).toEqualTypeOf<k.Source>();
+  } else {
+    expectTypeOf(entry).toEqualTypeOf<k.KlogEntry>();
+  }
+  if (k.isAtLeast(header, 'error')) expectTypeOf(header).toEqualTypeOf<k.RecordHeader>();
+  if (k.isAtLeast(either, 'error')) expectTypeOf(either).toEqualTypeOf<k.KlogEntry | k.RecordHeader>();
+}
+
 // @ts-expect-error A reducer of entries cannot take strings.
 k.run(['text'], k.summary());
 // @ts-expect-error A bare string is not a source of chunks.

@@ -15,6 +15,7 @@ const OF_ENTRIES = {
   ...{ countBySeverity, errorCause, errorChain, formatKlog, isRecord, parseForeign, patterns, summary, timeRange },
   isAtLeast: (item) => klog.isAtLeast(item, 'error'),
   fieldText: (item) => klog.fieldText(item, 'err'),
+  mentions: (item) => cluster.mentions(item, 'cart-0'),
   createLogNamer: (item) => klog.createLogNamer('a')(item),
   httpRequests: () => apiserver.httpRequests('verb'),
   slowRequests: () => apiserver.slowRequests('verb'),

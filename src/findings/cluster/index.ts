@@ -11,6 +11,7 @@ export { crashes } from './crashes/crashes.js';
 export { failure, type Failure } from './failure/failure.js';
 export { leaderElections } from './leader-elections.js';
 export type { LeaderElection } from './lease-history.js';
+export { mentions } from './mentions.js';
 export { objectRefs } from './object-refs.js';
 export { podProblem, podProblems, type FailingPod, type PodProblem } from './pod-problems.js';
 export type { ObjectRef } from './object-ref.js';

@@ -1,0 +1,40 @@
+import type { KlogEntry } from '../../index.js';
+import { describe } from '../../support/arguments.js';
+import { objectRefs } from './object-refs.js';
+
+/** A dot is part of a name only between letters or digits, as in `node-1.example.com`, and not at a sentence's end. */
+const NAME_BEFORE = /(?:[\w-]|\w\.)$/;
+const NAME_AFTER = /^(?:[\w-]|\.\w)/;
+
+/**
+ * Whether an entry is about this object, given as `namespace/name` or as a name alone: by {@link objectRefs}, or by the
+ * whole name in its message, its fields' values or its Trace's steps. `shop/db-1` is not in `shop/db-10`.
+ *
+ * @example
+ * ```ts
+ * const aboutCart = parseKlog(text).filter((entry) => mentions(entry, 'shop/cart-0'));
+ * console.log(aboutCart.length);
+ * ```
+ */
+export function mentions(entry: KlogEntry, object: string): boolean {
+  if (typeof object !== 'string' || object === '') {
+    throw new TypeError(`object must be a name such as 'shop/cart-0' or 'node-1', but got ${describe(object)}.`);
+  }
+  return (
+    objectRefs(entry).some(
+      ({ namespace, name }) => object === name || (namespace !== null && object === `${namespace}/${name}`),
+    ) || holdsName([entry.message, entry.fields, entry.trace?.steps], object)
+  );
+}
+
+/** Whether any string in the value, at any depth, holds the whole name. */
+function holdsName(value: unknown, name: string): boolean {
+  if (typeof value === 'object' && value !== null) return Object.values(value).some((item) => holdsName(item, name));
+  if (typeof value !== 'string') return false;
+  for (let start = value.indexOf(name); start >= 0; start = value.indexOf(name, start + 1)) {
+    const end = start + name.length;
+    const before = value.slice(Math.max(0, start - 2), start);
+    if (!NAME_BEFORE.test(before) && !NAME_AFTER.test(value.slice(end, end + 2))) return true;
+  }
+  return false;
+}
