@@ -1,7 +1,7 @@
 import { toIsoString, type KlogEntry } from 'klog-parser';
 import { DATING_FLAGS, datingOptions, warnOfUnknownYear } from './lib/dating.js';
 import { readInputs } from './lib/input.js';
-import { dateAndClock, main, printLines } from './lib/terminal.js';
+import { exactTime, main, printLines } from './lib/terminal.js';
 
 const USAGE = `One JSON object for each entry, for jq or DuckDB.
   tsx examples/ndjson.ts [--year YEAR] [--time-zone ZONE] PATH... | jq 'select(.severity == "error") | .fields.err'`;
@@ -19,7 +19,7 @@ function toJson(entry: KlogEntry, input: string): string {
   const { timestamp, severity, source, message, fields, trace, envelope, diagnostics, lineNumber } = entry;
   return JSON.stringify({
     time: toIsoString(timestamp),
-    loggedAt: timestamp && `${dateAndClock(timestamp)}.${String(timestamp.microsecond).padStart(6, '0')}`,
+    loggedAt: timestamp && exactTime(timestamp),
     ...{ severity, source, message, fields, trace, envelope, diagnostics, input, lineNumber },
   });
 }

@@ -1,7 +1,15 @@
-import { createLogNamer, elapsedMs, mergeByTime, type KlogEntry, type ReadOptions, type Timestamp } from 'klog-parser';
-import { objectRefs } from 'klog-parser/cluster';
+import {
+  createLogNamer,
+  elapsedMs,
+  formatClock,
+  mergeByTime,
+  type KlogEntry,
+  type ReadOptions,
+  type Timestamp,
+} from 'klog-parser';
+import { mentions } from 'klog-parser/cluster';
 import { listFiles, shortNames, readInputs, WINDOW_FLAGS } from './lib/input.js';
-import { exactTime, main, noRecordsError, printLines, warn } from './lib/terminal.js';
+import { main, noRecordsError, printLines, warn } from './lib/terminal.js';
 
 const USAGE = `Several logs as one, in time order. --object follows one pod, node or other object through them.
   tsx examples/timeline.ts [--object NAMESPACE/NAME] [--since TIME] [--until TIME] PATH...`;
@@ -58,10 +66,7 @@ async function recordsAbout(object: string, files: Logs): Promise<Logs> {
   const byLog = new Map<string, LoggedEntry[]>();
   for (const entries of Object.values(files)) {
     for await (const entry of entries) {
-      const isAbout = objectRefs(entry).some(
-        ({ namespace, name }) => object === name || object === `${namespace}/${name}`,
-      );
-      if (!isAbout) continue;
+      if (!mentions(entry, object)) continue;
       const kept = byLog.get(entry.log) ?? [];
       // A clone keeps no chunk of the file alive.
       kept.push(structuredClone(entry));
@@ -93,7 +98,7 @@ function linesOf(entry: LoggedEntry): string[] {
   const pairs = Object.keys(fields).map((key) => ` ${key}=${JSON.stringify(fields[key])}`);
   const [first, ...later] = message.split('\n');
   return [
-    `${exactTime(timestamp)} ${severity.charAt(0).toUpperCase()} ${log}  ${first}${pairs.join('')}`,
+    `${formatClock(timestamp)} ${severity.charAt(0).toUpperCase()} ${log}  ${first}${pairs.join('')}`,
     ...later.map((line) => `    ${line}`),
   ];
 }

@@ -22,6 +22,7 @@ export type { RandomAccess } from './input/range/scanner.js';
 export type { KlogRange } from './input/range/split.js';
 export { seekKlog } from './input/range/seek.js';
 export { splitKlog } from './input/range/split.js';
+export { matchKlog, tokenizeLine, type KlogLine } from './tokenize/one-line.js';
 export { tokenize, type TokenizeOptions } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';
@@ -48,6 +49,7 @@ export type { Trace, TraceFields, TraceStep } from './model/trace.js';
 export { elapsedMs } from './time/undated.js';
 
 export { formatKlog, type RecordInit } from './format/record.js';
+export { formatClock } from './format/time.js';
 
 export { combine, filter, mapResult, onRecords, select } from './reducers/core/combinators.js';
 export { count, countBy, countBySeverity, type Count } from './reducers/summaries/counts.js';

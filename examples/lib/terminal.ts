@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import type { Timestamp } from 'klog-parser';
+import { formatClock, type Timestamp } from 'klog-parser';
 
 /** Spells out control characters, so that a log cannot move the cursor, recolour the terminal or reorder text. */
 export function printable(text: string): string {
@@ -82,19 +82,18 @@ export function main<const Options extends Flags>(
 }
 
 /** `04:55:21`, as logged. */
-export function clock({ hour, minute, second }: Timestamp): string {
-  return [hour, minute, second].map((part) => String(part).padStart(2, '0')).join(':');
+export function clock(time: Timestamp): string {
+  return formatClock(time).slice('mm-dd '.length, -'.ffffff'.length);
 }
 
-/** `04-28 04:55:21.000100`, as logged. */
+/** `2026-04-28 04:55:21.000100`, as logged, or `04-28 04:55:21.000100` without a year. */
 export function exactTime(time: Timestamp): string {
-  return `${dateAndClock(time).slice(-'mm-dd hh:mm:ss'.length)}.${String(time.microsecond).padStart(6, '0')}`;
+  return time.year === null ? formatClock(time) : `${time.year}-${formatClock(time)}`;
 }
 
-/** `2026-04-28 04:55:21`, as logged, or `04-28 04:55:21` without a year. */
+/** The same in whole seconds. */
 export function dateAndClock(time: Timestamp): string {
-  const date = [time.year ?? [], time.month, time.day].flat().map((part) => String(part).padStart(2, '0'));
-  return `${date.join('-')} ${clock(time)}`;
+  return exactTime(time).slice(0, -'.ffffff'.length);
 }
 
 export function seconds(durationMs: number): string {

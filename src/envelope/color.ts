@@ -32,3 +32,9 @@ function skipOneColor(text: string, start: number): number {
   CODE_HERE.lastIndex = start;
   return text[start] === '\x1b' && CODE_HERE.test(text) ? CODE_HERE.lastIndex : start;
 }
+
+/** Where a record's body starts if colour codes follow its header's bracket, at `start`. */
+export function skipColorsAndSpace(text: string, start: number): number {
+  const colorsEnd = skipColors(text, start);
+  return text[colorsEnd] === ' ' ? colorsEnd + 1 : colorsEnd;
+}

@@ -1,5 +1,5 @@
 import { toGoJson } from '../format/quote.js';
-import { formatClock, pad } from '../format/time.js';
+import { formatTimeOfDay, pad } from '../format/time.js';
 import { formatTrace } from '../format/trace.js';
 import type { KlogRecord } from '../index.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
@@ -61,9 +61,9 @@ function asJson({ epochMicros, record }: Call): ReturnType<Form['write']> {
 
 function rfc3339({ epochMicros, record }: Call): string {
   const date = new Date(Math.floor(epochMicros / 1000)).toISOString().slice(0, 'yyyy-mm-dd'.length);
-  return `${date}T${formatClock(record.timestamp)}000Z`;
+  return `${date}T${formatTimeOfDay(record.timestamp)}000Z`;
 }
 
 function shortPrecise({ record: { timestamp } }: Call): string {
-  return `${MONTH_NAMES[timestamp.month - 1] ?? ''} ${pad(timestamp.day)} ${formatClock(timestamp)}`;
+  return `${MONTH_NAMES[timestamp.month - 1] ?? ''} ${pad(timestamp.day)} ${formatTimeOfDay(timestamp)}`;
 }

@@ -7,7 +7,7 @@ import { PID_COLUMNS } from '../syntax/header/caller.js';
 import { scanHeader } from '../syntax/header/header.js';
 import { indentForgeries, padQuotedHeaders } from './forgery.js';
 import { formatStructured } from './structured.js';
-import { formatClock, pad } from './time.js';
+import { formatTimeOfDay, pad } from './time.js';
 import { formatTrace } from './trace.js';
 
 /** What {@link formatKlog} needs. Every {@link KlogRecord} is one. */
@@ -69,7 +69,7 @@ function formatHeader({ severity, timestamp, source }: RecordInit, pid: number):
   checkNumber('source.line', source.line, 'a whole number from 0', isWhole);
   const letter = 'IWEF'.charAt(severityRank(severity));
   const caller = `${String(pid).padStart(PID_COLUMNS)} ${source.file}:${source.line}`;
-  const header = `${letter}${pad(month)}${pad(day)} ${formatClock(timestamp)} ${caller}] `;
+  const header = `${letter}${pad(month)}${pad(day)} ${formatTimeOfDay(timestamp)} ${caller}] `;
   const readBack = scanHeader(header, 0, header.length)?.caller.source.file;
   if (readBack === undefined || readBack !== source.file || readBack.includes('\r')) {
     const limits = 'a one-line source.file of 1 to 255 characters, a line of up to 10 digits and a pid of up to 20';

@@ -4,8 +4,22 @@ export function pad(value: number, digits = 2): string {
   return String(value).padStart(digits, '0');
 }
 
+/**
+ * The clock as logged, such as `04-28 04:55:21.398947`: what an undated record has to show.
+ *
+ * @example
+ * ```ts
+ * for (const { timestamp } of parseKlog(text).filter(isRecord)) {
+ *   console.log(toIsoString(timestamp) ?? formatClock(timestamp));
+ * }
+ * ```
+ */
+export function formatClock(clock: WallClock): string {
+  return `${pad(clock.month)}-${pad(clock.day)} ${formatTimeOfDay(clock)}`;
+}
+
 /** `04:55:21.398947` */
-export function formatClock({ hour, minute, second, microsecond }: WallClock): string {
+export function formatTimeOfDay({ hour, minute, second, microsecond }: WallClock): string {
   return `${pad(hour)}:${pad(minute)}:${pad(second)}.${pad(microsecond, 6)}`;
 }
 

@@ -3,7 +3,7 @@ import { describe } from '../support/arguments.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import { holdsRecord } from './forgery.js';
 import { quote } from './quote.js';
-import { formatClock, formatDuration, pad } from './time.js';
+import { formatTimeOfDay, formatDuration, pad } from './time.js';
 
 const CLOCK = /^\d\d:\d\d:\d\d\.\d{3}$/;
 
@@ -24,7 +24,7 @@ export function formatTrace(trace: Trace): string {
 
 /** The form of Kubernetes 1.19 and later. */
 function nestedLines({ name, fields, start, durationMs, steps }: Trace, year: string): string[] {
-  const started = `${pad(start.day)}-${MONTH_NAMES[start.month - 1] ?? ''}-${year} ${formatClock(start).slice(0, -3)}`;
+  const started = `${pad(start.day)}-${MONTH_NAMES[start.month - 1] ?? ''}-${year} ${formatTimeOfDay(start).slice(0, -3)}`;
   const head = `${quote(name)}${formatFields(fields)} (${started}) (total time: ${Math.trunc(durationMs)}ms):`;
   return [head, ...steps.flatMap((step) => nestedStepLines(step, ''))];
 }
@@ -41,7 +41,7 @@ function nestedStepLines({ kind, name, fields, durationMs, clock, steps }: Trace
 
 /** The older forms, whose steps have no clock. */
 function bracketedLines({ id, name, fields, start, durationMs, steps }: Trace, year: string): string[] {
-  const started = `${year}-${pad(start.month)}-${pad(start.day)} ${formatClock(start)} +0000 UTC`;
+  const started = `${year}-${pad(start.month)}-${pad(start.day)} ${formatTimeOfDay(start)} +0000 UTC`;
   const timing =
     id === null ? `(started ${started})` : `(started: ${started}) (total time: ${formatDuration(durationMs)})`;
   let sinceStartMs = 0;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import {
   fieldText,
+  formatClock,
   isAtLeast,
   isRecord,
   parseDurationMs,
@@ -52,6 +53,11 @@ test('isRecord and isAtLeast tell entries apart', () => {
   expect(entries.map(isRecord)).toEqual([false, true, true, true, true]);
   expect(entries.map((entry) => isAtLeast(entry, 'error'))).toEqual([false, false, false, true, true]);
   expect(() => isAtLeast(entries[0], 'warn')).toThrow(/'warning'.*"warn"/);
+});
+
+test('formatClock shows the clock as logged, dated or not', () => {
+  const clocks = [{}, { year: 2026, timeZone: '+02:00' }].map((options) => parseBody('m', options).timestamp);
+  expect(clocks.map(formatClock)).toEqual(['04-12 10:00:00.000001', '04-12 10:00:00.000001']);
 });
 
 test('timestamps convert to ISO text and dates only when they are dated', () => {

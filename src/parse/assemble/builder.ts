@@ -4,7 +4,7 @@ import { NO_FIELDS } from '../../model/fields.js';
 import type { Timestamp } from '../../model/timestamp.js';
 import type { Trace } from '../../model/trace.js';
 import { KEEP } from '../../syntax/fields/payload.js';
-import { parseSource } from '../../syntax/header/caller.js';
+import { parseTestSource } from '../../syntax/header/caller.js';
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import { scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';
 import { Backfill } from '../../time/backfill.js';
@@ -57,8 +57,7 @@ export class EntryBuilder implements DraftSink {
     const { severity } = header;
     const { envelope, writer } = first;
     const { pid } = header.caller;
-    // ktesting leaves the call site to `go test`, which prints it just before the header.
-    const testSource = pid === null ? parseSource(/\S*(?=: $)/.exec(envelope?.prefix ?? '')?.[0] ?? '') : null;
+    const testSource = pid === null ? parseTestSource(envelope?.prefix ?? '') : null;
     const source = testSource ?? header.caller.source;
     // A Trace may be what shows the year, and then has to be read before the record can be judged.
     const earlyBody = draft.traceMarker !== null && this.settings.year === null ? scanBody(draft, KEEP) : null;

@@ -1,4 +1,4 @@
-import { skipColors } from '../../envelope/color.js';
+import { skipColorsAndSpace } from '../../envelope/color.js';
 import { ESCAPE, SPACE } from '../../syntax/characters.js';
 import { findForeignSign, PANIC_LINE, STRONG, TRACE_LINE } from '../../syntax/foreign.js';
 import { scanHeader, type Header } from '../../syntax/header/header.js';
@@ -22,8 +22,7 @@ function afterClosingColor({ text, end, format }: Line, at: number): number {
   if (text.charCodeAt(at - 1) === SPACE) {
     return at + (format?.name === 'color' ? (RESET_COLOR.exec(text.slice(at, end))?.[0].length ?? 0) : 0);
   }
-  const colorsEnd = skipColors(text, at);
-  return Math.min(end, text.charCodeAt(colorsEnd) === SPACE ? colorsEnd + 1 : colorsEnd);
+  return Math.min(end, skipColorsAndSpace(text, at));
 }
 
 /** Reads a line that belongs to no record, and notes a panic, which lasts until a strong sign of something else. */

@@ -73,3 +73,8 @@ export function parseSource(text: string): Source | null {
   const [, file, line] = /^(.+):(\d{1,10})$/.exec(text) ?? [];
   return file === undefined ? null : { file, line: Number(line) };
 }
+
+/** ktesting leaves the call site to `go test`, which prints it just before the header, as `a_test.go:12: `. */
+export function parseTestSource(prefix: string): Source | null {
+  return parseSource(/(?<!\S)\S*(?=: $)/.exec(prefix)?.[0] ?? '');
+}
