@@ -174,6 +174,23 @@ test('a bundle of parseKlog holds no reducer and stays under 34 KiB', async () =
   expect(gzipSync(bundle).length).toBeLessThan(34 * 1024);
 });
 
+test('a bundle of matchKlog and tokenizeLine stays under 6 KiB', async () => {
+  const [entry, outDir] = [join(projects.tarball, 'line.js'), join(scratch, 'line-bundle')];
+  writeFileSync(entry, "export { matchKlog, tokenizeLine } from 'klog-parser';");
+  await build({ config: false, entry: [entry], outDir, format: 'esm', noExternal: [/./], minify: true, silent: true });
+  const bundle = readFileSync(join(outDir, 'line.js'), 'utf8');
+  expect(bundle).toContain('unterminated-value');
+  expect(gzipSync(bundle).length).toBeLessThan(6 * 1024);
+});
+
+test.each(['.js', '.cjs'])('the %s files hold the parser and the reducers once', (extension) => {
+  const dist = join(projects.tarball, 'node_modules/klog-parser/dist');
+  const files = readdirSync(dist).filter((name) => name.endsWith(extension));
+  for (const definition of ['function scanHeader(', 'function toReducer(']) {
+    expect(files.filter((name) => readFileSync(join(dist, name), 'utf8').includes(definition))).toHaveLength(1);
+  }
+});
+
 test.each([
   ['Bun', ['bun']],
   ['Deno', ['deno', 'run', '--allow-read']],
@@ -206,7 +223,10 @@ test('runs in Chromium', async () => {
     const run = async () => [await report(${loaded(MODULES, 'await import')}, bytes), tryGenerators(${loaded(GENERATORS, 'await import')}, ${RUNS})];
     await fetch('result', { method: 'POST', body: JSON.stringify(await run().catch(String)) });</script>`;
   const files = Object.fromEntries(
-    ['./api.log', './report.mjs', ...Object.values(imports)].map((path) => [path.slice(1), join(project, path)]),
+    ['api.log', 'report.mjs', ...readdirSync(join(project, 'dist')).map((name) => `dist/${name}`)].map((path) => [
+      `/${path}`,
+      join(project, path),
+    ]),
   );
   const server = createServer(async (request, response) => {
     if (request.method === 'POST') server.emit('result', JSON.parse(Buffer.concat(await request.toArray())));

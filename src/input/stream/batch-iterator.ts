@@ -8,12 +8,9 @@ export interface Batches<Item> {
   cancel(): Promise<void>;
 }
 
-/**
- * The items that an iterator of this library has at hand, which spares a loop an `await` for each. It goes by the
- * method's name, because each subpath's bundle has its own copy of the class.
- */
+/** The items that an iterator of this library has at hand, which spares a loop an `await` for each. */
 export function takeReady<Item>(items: AsyncIterable<Item> | Iterable<Item>): readonly Item[] {
-  return (items as Partial<BatchIterator<Item>>).takeKlogParserBatch?.() ?? NO_ITEMS;
+  return items instanceof BatchIterator ? (items as BatchIterator<Item>).takeBatch() : NO_ITEMS;
 }
 
 const NO_ITEMS: readonly never[] = [];
@@ -53,7 +50,7 @@ export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
     return Promise.resolve(this.takeItem());
   }
 
-  takeKlogParserBatch(): readonly Item[] {
+  takeBatch(): readonly Item[] {
     const ready = this.batch.slice(this.index);
     this.index = this.batch.length;
     return ready;

@@ -45,8 +45,8 @@ export interface Fold<State, In, Out> {
   readonly finish: (state: State) => Out;
 }
 
-/** Registered, because each subpath's bundle has its own copy of this module. */
-const FOLD = /* @__PURE__ */ Symbol.for('klog-parser.fold');
+/** The key under which a built-in reducer keeps its fold. */
+const FOLD = /* @__PURE__ */ Symbol('fold');
 
 /** Hides a fold's state type and its in-place steps. */
 export function toReducer<State, In, Out>(fold: Fold<State, In, Out>): Reducer<In, Out> {
