@@ -57,6 +57,11 @@ export interface Wrapping {
   readonly layer: Layer;
 }
 
+/** Whether a line came in a collector's row. Unlike the lines of a file, rows may have been stored out of order. */
+export function isRow(envelope: Envelope | null): boolean {
+  return envelope !== null && envelope.formats.includes('row');
+}
+
 /** The text that a layer wraps, without a final line end. */
 export function wrappedText(line: string, { content }: Layer): string {
   return 'text' in content ? content.text.replace(/\r?\n$/, '') : line.slice(content.start, content.end);

@@ -3,7 +3,8 @@ import type { Settings } from './options.js';
 import type { DraftSink } from './shared/draft.js';
 import type { LineSink } from './shared/line.js';
 import { DraftQueue } from './shared/queue.js';
-import { Writers, type Writer } from './shared/writers.js';
+import type { Writer } from './shared/state.js';
+import { Writers } from './shared/writers.js';
 import { Unwrapper } from './unwrap/unwrapper.js';
 
 /** The stages between a splitter and whatever takes the drafts. */

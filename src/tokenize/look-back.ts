@@ -1,6 +1,6 @@
 import type { Settings } from '../parse/options.js';
 import { createPipeline } from '../parse/pipeline.js';
-import type { Writer } from '../parse/shared/writers.js';
+import type { Writer } from '../parse/shared/state.js';
 import { Splitter } from '../parse/split/splitter.js';
 import { nextHeaderCandidate, scanHeader } from '../syntax/header/header.js';
 import { endInInput } from './positions.js';

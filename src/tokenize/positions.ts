@@ -1,7 +1,6 @@
 import type { Mark } from '../model/token.js';
-import type { Draft } from '../parse/shared/draft.js';
 import type { GatheredLines } from '../parse/shared/gathered-lines.js';
-import type { Line } from '../parse/shared/line.js';
+import type { Draft, Line } from '../parse/shared/state.js';
 
 /** Reports the stretches of the input in which a stretch of some text is written. Calls must come in order. */
 type Locate = (start: number, end: number, found: (inputStart: number, inputEnd: number) => void) => void;
@@ -47,7 +46,7 @@ function locateInContent({ origin, textOffset, start: contentStart }: Line): Loc
   };
 }
 
-function locateInJoined(gathered: GatheredLines): Locate {
+function locateInJoined(gathered: GatheredLines<Line>): Locate {
   const { lines } = gathered;
   let index = 0;
   let lineStart = 0;

@@ -4,7 +4,7 @@ import { attempt } from '../../model/token.js';
 import { scanPayload } from '../../syntax/fields/call.js';
 import type { PayloadSink } from '../../syntax/fields/payload.js';
 import { reportMalformed, scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';
-import type { RecordDraft } from '../shared/draft.js';
+import type { RecordDraft } from '../shared/state.js';
 
 /** What a record says after its header. */
 export interface Body extends Diagnosed {

@@ -10,8 +10,9 @@ import { scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';
 import { Backfill } from '../../time/backfill.js';
 import { checkYear, Dater } from '../../time/dater.js';
 import type { Settings } from '../options.js';
-import type { Draft, DraftSink, JsonDraft, RecordDraft, TextDraft } from '../shared/draft.js';
-import { contentOf, type Line } from '../shared/line.js';
+import type { DraftSink } from '../shared/draft.js';
+import { contentOf } from '../shared/line.js';
+import type { Draft, JsonDraft, Line, RecordDraft, TextDraft } from '../shared/state.js';
 import { scanBody } from './body.js';
 import { checkJoinedLines, checkLimits, InputChecks } from './checks.js';
 

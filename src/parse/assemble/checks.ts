@@ -1,3 +1,4 @@
+import { isRow } from '../../envelope/layer.js';
 import { report, type Diagnosed } from '../../model/diagnostic.js';
 import { detachString } from '../../support/strings.js';
 import { findEncodingFault } from '../../syntax/encoding.js';
@@ -5,8 +6,8 @@ import { SECTION_TITLE } from '../../syntax/foreign.js';
 import { nextHeaderCandidate, scanHeader } from '../../syntax/header/header.js';
 import { utcDateTime } from '../../time/calendar.js';
 import { instantOfClock, isEarlier, msBetweenInstants, msBetweenStamps } from '../../time/stamp.js';
-import type { Draft, RecordDraft, TextDraft } from '../shared/draft.js';
-import { contentOf, isRow } from '../shared/line.js';
+import { contentOf } from '../shared/line.js';
+import type { Draft, RecordDraft, TextDraft } from '../shared/state.js';
 
 export const UNSORTED_ROWS =
   'The log has rows out of order, which separates records from their lines. Pass all of it to parseKlogExport.';
@@ -68,7 +69,7 @@ function showsNewestFirst(draft: Draft): boolean {
 function showsUnsortedRows(draft: Draft): boolean {
   const { first } = draft;
   const { stamp, writer } = first;
-  if (stamp === null || !isRow(first)) return false;
+  if (stamp === null || !isRow(first.envelope)) return false;
   const lines = draft.kind === 'record' ? draft.lines : null;
   const lastStamp = lines?.last.stamp ?? stamp;
   const endsWithoutHeader = draft.kind === 'text' || lastStamp !== stamp;

@@ -11,9 +11,8 @@ import { hasNestedTiming } from '../../syntax/trace/head.js';
 import { isEndLine, scanBracketedLine } from '../../syntax/trace/line.js';
 import { isSameUtcSecond, msBetweenStamps } from '../../time/stamp.js';
 import type { Settings } from '../options.js';
-import type { RecordDraft } from '../shared/draft.js';
-import { contentOf, type Line } from '../shared/line.js';
-import type { Expectation, Writer } from '../shared/writers.js';
+import { contentOf } from '../shared/line.js';
+import type { Expectation, Line, RecordDraft, Writer } from '../shared/state.js';
 
 /** klog writes a record in one call, so its collector stamps the lines within milliseconds. */
 const MAX_STAMP_GAP_MS = 2000;

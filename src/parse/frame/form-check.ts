@@ -1,8 +1,8 @@
 import { FormDetector, quotesKlog } from '../../envelope/form.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
-import type { TextDraft } from '../shared/draft.js';
-import { contentOf, type Line } from '../shared/line.js';
-import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
+import { contentOf } from '../shared/line.js';
+import type { DraftQueue } from '../shared/queue.js';
+import type { Holder, Line, Occasion, Slot, TextDraft } from '../shared/state.js';
 
 const DOCUMENT: Diagnostic = {
   code: 'export-file',

@@ -1,9 +1,7 @@
 import type { Settings } from '../options.js';
-import type { RecordDraft, TextDraft } from '../shared/draft.js';
 import { GatheredLines } from '../shared/gathered-lines.js';
-import type { Line } from '../shared/line.js';
-import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
-import type { Writer } from '../shared/writers.js';
+import type { DraftQueue } from '../shared/queue.js';
+import type { Holder, Line, Occasion, RecordDraft, Slot, TextDraft, Writer } from '../shared/state.js';
 import { expectationOf, isProvablyUnfinished, readLaterLine } from './continuation.js';
 
 /** Keeps each writer's open record, from its first line until it is closed. */

@@ -2,8 +2,8 @@ import { skipColorsAndSpace } from '../../envelope/color.js';
 import { ESCAPE, SPACE } from '../../syntax/characters.js';
 import { findForeignSign, PANIC_LINE, STRONG, TRACE_LINE } from '../../syntax/foreign.js';
 import { scanHeader, type Header } from '../../syntax/header/header.js';
-import type { TextDraft } from '../shared/draft.js';
-import { contentOf, type Line } from '../shared/line.js';
+import { contentOf } from '../shared/line.js';
+import type { Line, TextDraft } from '../shared/state.js';
 
 const RESET_COLOR = /^.\[0?m/;
 

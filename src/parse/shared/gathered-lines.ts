@@ -1,10 +1,23 @@
+import { isRow } from '../../envelope/layer.js';
+import type { Envelope } from '../../model/envelope.js';
 import { TextBuffer } from '../../support/strings.js';
 import { CR } from '../../syntax/characters.js';
 import { isEarlier } from '../../time/stamp.js';
-import { contentOf, isRow, type Line } from './line.js';
+import type { Ending } from './ending.js';
+
+/** What gathering needs to know of a line. */
+interface LineText {
+  readonly raw: string;
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+  readonly ending: Ending;
+  readonly envelope: Envelope | null;
+  readonly stamp: string | null;
+}
 
 /** The lines of a record, or the parts of a line. Only their text is kept, unless tokens need the lines. */
-export class GatheredLines {
+export class GatheredLines<Line extends LineText> {
   /** Empty unless `keepsLines`. */
   readonly lines: Line[] = [];
   last: Line;
@@ -32,7 +45,7 @@ export class GatheredLines {
     // Whether a CR is data is known only at the end, so until then it stands in the contents as CRLF.
     if (this.endsInCr(this.last)) this.contents.add('\r\n');
     else if (this.hasBreaks) this.contents.add('\n');
-    this.hasLateRow ||= isRow(line) && isEarlier(line.stamp, this.last.stamp);
+    this.hasLateRow ||= isRow(line.envelope) && isEarlier(line.stamp, this.last.stamp);
     this.last = line;
     this.append(line);
   }
@@ -60,7 +73,7 @@ export class GatheredLines {
 
   private append(line: Line): void {
     this.raws.add(line.raw);
-    this.contents.add(contentOf(line));
+    this.contents.add(line.text.slice(line.start, line.end));
     if (line.ending === 'lf') this.hasBareLf = true;
     if (this.keepsLines) this.lines.push(line);
   }

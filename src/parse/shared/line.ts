@@ -1,62 +1,7 @@
-import type { Decoded, Layer, Wrapping } from '../../envelope/layer.js';
-import type { Diagnostic } from '../../model/diagnostic.js';
-import type { Envelope } from '../../model/envelope.js';
-import type { Header } from '../../syntax/header/header.js';
+import type { Layer, Wrapping } from '../../envelope/layer.js';
 import type { DraftSink } from './draft.js';
-import type { GatheredLines } from './gathered-lines.js';
-import type { Slot } from './queue.js';
-import type { Writer } from './writers.js';
-
-/**
- * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,
- * and `'none'` is the end of the input.
- */
-export type Ending = 'lf' | 'crlf' | 'space' | 'limit' | 'none';
-
-/**
- * What the stages hand on, up to the framer. Each envelope that comes off gives a line with a narrower content. It is a
- * class because V8 may take the objects of a literal for long-lived, and then makes every later one costly.
- */
-export class Line {
-  /** `text` starts at `textOffset` in its origin. */
-  origin: Origin = INPUT;
-  textOffset: number;
-  /** A header in `text` that the splitter has already had to read. */
-  header: Header | null = null;
-  envelope: Envelope | null = null;
-  /** The innermost envelope that has come off. */
-  format: Wrapping['format'] | null = null;
-  /** The collector's time, in the spelling that tells most. */
-  stamp: string | null = null;
-  /** The place in the queue that the line's first part took, if its collector split it. */
-  slot: Slot | null = null;
-  /** What was found wrong before the line's entry is built. */
-  diagnostic: Diagnostic | null = null;
-
-  constructor(
-    public raw: string,
-    /**
-     * The content is `text.slice(start, end)`. `text` is usually a whole chunk, which is faster to scan than a slice.
-     */
-    public text: string,
-    public start: number,
-    public end: number,
-    public ending: Ending,
-    public offset: number,
-    public lineNumber: number,
-    public writer: Writer,
-  ) {
-    this.textOffset = offset - start;
-  }
-}
-
-/** Where a line's text was taken from, so that a position in it can be traced back to the input. */
-type Origin =
-  | { readonly kind: 'input' }
-  | { readonly kind: 'decoded'; readonly outer: Line; readonly positions: Decoded['positions'] }
-  | { readonly kind: 'joined'; readonly parts: GatheredLines };
-
-const INPUT: Origin = { kind: 'input' };
+import type { Ending } from './ending.js';
+import { Line, type Origin, type Writer } from './state.js';
 
 /** What a caller knew about a line that it had split itself: an envelope that is not in the text. */
 export interface GivenWrapping {
@@ -85,11 +30,6 @@ export interface ContentSink extends Pick<LineSink, 'startRecord'> {
 
 export function contentOf(line: Line): string {
   return line.text.slice(line.start, line.end);
-}
-
-/** Whether the line came in a collector's row, which unlike a line of a file may have been stored out of order. */
-export function isRow({ envelope }: Line): boolean {
-  return envelope !== null && envelope.formats.includes('row');
 }
 
 export function copyLine(line: Line): Line {

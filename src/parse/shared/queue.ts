@@ -1,5 +1,5 @@
-import type { Draft, DraftSink, PartialDraft } from './draft.js';
-import type { Line } from './line.js';
+import type { DraftSink } from './draft.js';
+import type { Draft, Holder, Line, PartialDraft, Slot } from './state.js';
 
 /** An open record closes after this many lines in a row that are blank or from other writers, which bounds memory. */
 export const MAX_IDLE_LINES = 1000;
@@ -7,29 +7,6 @@ export const MAX_IDLE_LINES = 1000;
 /** A record that gets a line now and then would otherwise hold back a busy writer for ever. */
 const MAX_WAITING_ENTRIES = 20_000;
 const MAX_WAITING_LENGTH = 2 ** 24;
-
-/**
- * Why a holder is asked about its slot. It must let go when the slot is `'idle'` or `'crowded'`, and at the `'end'`.
- * It may at a `'pause'` between chunks, at a `'flush'`, and after the `'last-line'`.
- */
-export type Occasion = 'pause' | 'flush' | 'last-line' | 'idle' | 'crowded' | 'end';
-
-/** A stage that waits for more lines of a draft. */
-export interface Holder {
-  review(slot: Slot, occasion: Occasion): void;
-}
-
-/** A draft's place in the order of entries. */
-export interface Slot<Content = Draft | PartialDraft> {
-  draft: Content;
-  isHeld: boolean;
-  holder: Holder;
-  /** The count of lines, and of characters, up to the draft's latest line. */
-  lastLineCount: number;
-  lastEnd: number;
-  previous: Slot | null;
-  next: Slot | null;
-}
 
 /**
  * Hands drafts on in the order in which they started, and decides how long an unfinished one may keep the rest waiting.

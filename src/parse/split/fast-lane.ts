@@ -4,9 +4,8 @@ import { nextHeaderCandidate, scanHeader, type Header } from '../../syntax/heade
 import { scanTraceMarker } from '../../syntax/trace/head.js';
 import type { Settings } from '../options.js';
 import { createRecordDraft, type DraftSink } from '../shared/draft.js';
-import { Line, type LineSink } from '../shared/line.js';
-import type { RepeatedEnvelope } from '../shared/repeated-envelope.js';
-import type { Writer } from '../shared/writers.js';
+import type { LineSink } from '../shared/line.js';
+import { Line, type RepeatedEnvelope, type Writer } from '../shared/state.js';
 
 /** Where the splitter stands in the input. */
 export interface Position {
@@ -39,44 +38,47 @@ export class FastLane {
   }
 
   private takeIn(
-    envelope: RepeatedEnvelope | null,
+    repeated: RepeatedEnvelope | null,
     text: string,
     from: number,
     firstLf: number,
     position: Position,
   ): number {
     const { settings } = this;
-    const writer = envelope?.writer ?? this.writer;
+    const writer = repeated?.writer ?? this.writer;
     let drafts: DraftSink | null = null;
     let start = from;
     let lf = firstLf;
-    let header = this.headerOfLine(text, start, findContent(envelope, text, start), lf);
+    let header = this.headerOfLine(text, start, findContent(repeated, text, start), lf);
     while (header !== null) {
       const traceMarker = scanTraceMarker(text, header.bodyStart, lf);
       // The record's text without its envelopes, once that is not one stretch of the chunk.
       let joined = '';
       let lastStart = header.start;
       let lineCount = 1;
-      let nextStart = findContent(envelope, text, lf + 1);
+      let nextStart = findContent(repeated, text, lf + 1);
       let nextLf = text.indexOf('\n', lf + 1);
       for (; traceMarker !== null && nextLf >= 0 && continuesTrace(text, lf, nextStart, traceMarker); lineCount++) {
-        if (envelope !== null) joined += text.slice(lastStart, lf + 1);
+        if (repeated !== null) joined += text.slice(lastStart, lf + 1);
         lastStart = nextStart;
         lf = nextLf;
-        nextStart = findContent(envelope, text, lf + 1);
+        nextStart = findContent(repeated, text, lf + 1);
         nextLf = text.indexOf('\n', lf + 1);
       }
       const nextHeader = nextLf < 0 ? null : this.headerOfLine(text, lf + 1, nextStart, nextLf);
       if (nextHeader === null || lf - start >= settings.maxEntryLength || !this.isPlain(text, header, lf)) break;
       const raw = text.slice(start, lf + 1);
-      if (envelope !== null && raw.includes(RSYSLOG_TAB)) break;
-      drafts ??= this.next.startRecord(writer, envelope?.isGuessed === true);
+      if (repeated !== null && raw.includes(RSYSLOG_TAB)) break;
+      drafts ??= this.next.startRecord(writer, repeated?.isGuessed === true);
       if (drafts === null) break;
 
       const { offset, lineNumber } = position;
       const end = text.charCodeAt(lf - 1) === CR ? lf - 1 : lf;
       const line = new Line(raw, text, header.start, end, end < lf ? 'crlf' : 'lf', offset, lineNumber, writer);
-      envelope?.wrap(line, text, start, header.start);
+      if (repeated !== null) {
+        line.stamp = text.slice(start, header.start - repeated.afterTime.length);
+        line.envelope = { ...repeated.envelope, time: line.stamp };
+      }
       if (joined !== '') moveToText(line, header, joined + text.slice(lastStart, end));
       drafts.add(createRecordDraft(line, header, traceMarker, settings));
       position.offset = offset + raw.length;
@@ -111,8 +113,14 @@ export class FastLane {
   }
 }
 
-function findContent(envelope: RepeatedEnvelope | null, text: string, lineStart: number): number {
-  return envelope === null ? lineStart : envelope.findContent(text, lineStart);
+/** Where the content of the line at `lineStart` starts; -1 if the line has another envelope. */
+function findContent(repeated: RepeatedEnvelope | null, text: string, lineStart: number): number {
+  if (repeated === null) return lineStart;
+  const { timePattern, afterTime } = repeated;
+  timePattern.lastIndex = lineStart;
+  if (!timePattern.test(text)) return -1;
+  const timeEnd = timePattern.lastIndex;
+  return hasAt(text, afterTime, timeEnd) ? timeEnd + afterTime.length : -1;
 }
 
 /** Whether the content at `nextStart` is of the same block, and the line that ends at `lf` is surely not its END. */

@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
-import type { GivenWrapping, Line, LineSink } from '../shared/line.js';
-import type { Writer } from '../shared/writers.js';
+import type { GivenWrapping, LineSink } from '../shared/line.js';
+import type { Line, Writer } from '../shared/state.js';
 import { Splitter } from './splitter.js';
 
 /** Text that a caller has already split, and what the caller knew about it. */

@@ -1,8 +1,9 @@
 import { CR } from '../../syntax/characters.js';
 import { MAX_HEADER_LENGTH, type Header } from '../../syntax/header/header.js';
 import type { Settings } from '../options.js';
-import { Line, type Ending, type LineSink } from '../shared/line.js';
-import type { Writer } from '../shared/writers.js';
+import type { Ending } from '../shared/ending.js';
+import type { LineSink } from '../shared/line.js';
+import { Line, type Writer } from '../shared/state.js';
 import { LENGTH_TO_JUDGE, RecordStartFinder } from './collapsed/finder.js';
 import { CollapsedParts } from './collapsed/parts.js';
 import { FastLane, type Position } from './fast-lane.js';

@@ -2,8 +2,8 @@ import type { Wrapping } from '../../envelope/layer.js';
 import type { Envelope } from '../../model/envelope.js';
 import { CR, LF } from '../../syntax/characters.js';
 import { stampRank } from '../../time/stamp.js';
-import { copyLine, takeFront, withText, type GivenWrapping, type Line } from '../shared/line.js';
-import type { Writer } from '../shared/writers.js';
+import { copyLine, takeFront, withText, type GivenWrapping } from '../shared/line.js';
+import type { Line, Writer } from '../shared/state.js';
 
 /** The line inside an envelope that was read off the outer one's content. */
 export function innerLine(outer: Line, wrapping: Wrapping, writer: Writer): Line {

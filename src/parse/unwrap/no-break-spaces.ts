@@ -1,5 +1,6 @@
 import { findHeader, NO_BREAK_SPACE, withPlainSpaces } from '../../syntax/header/header.js';
-import { contentOf, withText, type Line } from '../shared/line.js';
+import { contentOf, withText } from '../shared/line.js';
+import type { Line } from '../shared/state.js';
 import { findPrefixLength } from './prefixes.js';
 
 /**

@@ -1,11 +1,10 @@
 import { findKlog } from '../../envelope/formats.js';
 import type { Continuation } from '../../envelope/layer.js';
 import type { Settings } from '../options.js';
-import type { PartialDraft } from '../shared/draft.js';
 import { GatheredLines } from '../shared/gathered-lines.js';
-import { contentOf, withText, type Line } from '../shared/line.js';
-import type { DraftQueue, Holder, Slot } from '../shared/queue.js';
-import type { Writer } from '../shared/writers.js';
+import { contentOf, withText } from '../shared/line.js';
+import type { DraftQueue } from '../shared/queue.js';
+import type { Holder, Line, PartialDraft, Slot, Writer } from '../shared/state.js';
 
 /** Rejoins the lines that a collector split. A line keeps the place in the queue that its first part took. */
 export class PartialLines {

@@ -7,7 +7,8 @@ import { detachString } from '../../support/strings.js';
 import { findForeignSign } from '../../syntax/foreign.js';
 import { findHeader, MAX_HEADER_LENGTH, withPlainSpaces } from '../../syntax/header/header.js';
 import { JSON_RECORD_OPENING, scanJsonRecord } from '../../syntax/json/record.js';
-import type { PrefixOutline, Writer, Writers } from '../shared/writers.js';
+import type { PrefixOutline, Writer } from '../shared/state.js';
+import type { Writers } from '../shared/writers.js';
 
 const PREFIX: Wrapping['format'] = { name: 'prefix', trust: 'guess' };
 /** Enough for a prefix of every length that is allowed. */

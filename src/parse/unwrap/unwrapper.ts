@@ -4,10 +4,10 @@ import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import { isEarlier } from '../../time/stamp.js';
 import type { Settings } from '../options.js';
 import type { DraftSink } from '../shared/draft.js';
-import { contentOf, type ContentSink, type GivenWrapping, type Line, type LineSink } from '../shared/line.js';
-import type { DraftQueue, Holder, Occasion, Slot } from '../shared/queue.js';
-import { RepeatedEnvelope } from '../shared/repeated-envelope.js';
-import type { Writer, Writers } from '../shared/writers.js';
+import { contentOf, type ContentSink, type GivenWrapping, type LineSink } from '../shared/line.js';
+import type { DraftQueue } from '../shared/queue.js';
+import type { Holder, Line, Occasion, RepeatedEnvelope, Slot, Writer } from '../shared/state.js';
+import type { Writers } from '../shared/writers.js';
 import { innerLine, takeDecodedLine, trimDecodedEnd, wrapLine } from './inner-lines.js';
 import { hidesHeader, withSpacesRestored } from './no-break-spaces.js';
 import { PartialLines } from './partial-lines.js';
@@ -120,9 +120,10 @@ export class Unwrapper implements LineSink, Holder {
 function toRepeated(
   content: string,
   { timePattern, facts, content: place }: Layer,
-  inner: Line,
+  { envelope, writer, format }: Line,
 ): RepeatedEnvelope | null {
   // An envelope that ends its line may have lost its last space.
   if (timePattern === undefined || 'text' in place || place.start === place.end) return null;
-  return new RepeatedEnvelope(timePattern, content.slice(facts.time?.length, place.start), inner);
+  const afterTime = content.slice(facts.time?.length, place.start);
+  return envelope && { timePattern, afterTime, envelope, writer, isGuessed: format?.trust === 'guess' };
 }

@@ -10,7 +10,7 @@ import {
   type Header,
 } from '../../../syntax/header/header.js';
 import type { Settings } from '../../options.js';
-import type { Ending } from '../../shared/line.js';
+import type { Ending } from '../../shared/ending.js';
 
 /** Past the end of any string. Unlike `Infinity`, it keeps the positions that it meets small integers. */
 const NOWHERE = 0x3fffffff;

@@ -1,7 +1,8 @@
 import { findKlog } from '../../../envelope/formats.js';
 import { SPACE } from '../../../syntax/characters.js';
 import { findHeader } from '../../../syntax/header/header.js';
-import { contentOf, takeFront, type Line, type LineSink } from '../../shared/line.js';
+import { contentOf, takeFront, type LineSink } from '../../shared/line.js';
+import type { Line } from '../../shared/state.js';
 import type { FastLane } from '../fast-lane.js';
 
 /**
