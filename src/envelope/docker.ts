@@ -2,7 +2,7 @@ import type { Envelope } from '../model/envelope.js';
 import { encodeUtf8 } from '../support/unicode.js';
 import { findClosingQuote } from '../syntax/go-string.js';
 import { readJsonLine, stringOrNull } from './escaped.js';
-import type { Continuation, Layer } from './layer.js';
+import type { LineContinuation, Layer } from './layer.js';
 import type { AnyObject } from './row/members.js';
 
 /** Docker splits a line after 16 KiB, which may be inside a character. */
@@ -30,7 +30,7 @@ export function readDocker(line: string): Layer | null {
 }
 
 /** A shorter text than Docker would have split may have lost its newline to a web page, a shipper or `jq`. */
-export function continuationOfDockerRow(text: string): Continuation {
+export function continuationOfDockerRow(text: string): LineContinuation {
   if (text.endsWith('\n')) return 'no';
   return encodeUtf8(text).length >= MIN_PART_BYTES ? 'yes' : 'perhaps';
 }

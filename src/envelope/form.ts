@@ -7,7 +7,7 @@ import { wrappedText } from './layer.js';
 import { isTextName } from './row/names.js';
 
 /** What an input is. `'json-lines'` may be a collector's rows or a logger's own lines, and streams like a `'log'`. */
-export type Form = 'log' | 'json-lines' | 'document' | 'csv';
+export type InputForm = 'log' | 'json-lines' | 'document' | 'csv';
 
 /** A shell's prompt, a title or a tool's warnings may stand before an export. */
 const MAX_LEADING_NOTES = 10;
@@ -32,7 +32,7 @@ const NO_CSV_HEADER = /[,;:] |\d\d:\d\d/;
 
 /** Tells an input's form from its first lines. */
 export class FormDetector {
-  form: Form = 'log';
+  form: InputForm = 'log';
   /** No later line changes the form. */
   isDecided = false;
   private noteCount = 0;
@@ -56,7 +56,7 @@ export class FormDetector {
 }
 
 /** The form of a text, and the offset of the line that opens it. */
-export function findForm(text: string): { form: Form; start: number } {
+export function findForm(text: string): { form: InputForm; start: number } {
   const detector = new FormDetector();
   let start = 0;
   for (let at = 0; at < text.length && !detector.isDecided;) {
@@ -69,7 +69,7 @@ export function findForm(text: string): { form: Form; start: number } {
 }
 
 /** `null` for a line that shows nothing. */
-function formOfLine(line: string, head: string): Form | null {
+function formOfLine(line: string, head: string): InputForm | null {
   if (JSON_START.test(head)) return /^[[{\s]+$/.test(head) || holdsRows(line, head) ? 'document' : 'json-lines';
   if (findHeader(head) >= 0 || findKlog(head) !== null) return 'log';
   return findCsvDelimiter(head) === null ? null : 'csv';

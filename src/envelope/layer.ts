@@ -31,11 +31,11 @@ export interface Layer {
   /** Whether the wrapped text is the tool's own, and so holds no further envelope. */
   readonly isInnermost?: boolean;
   /** Given by collectors that split long lines. */
-  readonly continues?: Continuation | undefined;
+  readonly continues?: LineContinuation | undefined;
 }
 
 /** Whether the writer's next line is more of this one. If `'perhaps'`, it is unless it starts a record. */
-export type Continuation = 'yes' | 'no' | 'perhaps';
+export type LineContinuation = 'yes' | 'no' | 'perhaps';
 
 /** A row of the table of envelopes. */
 export interface EnvelopeFormat {

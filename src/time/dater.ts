@@ -5,7 +5,7 @@ import { parseFilePreamble, parseJournalPreamble } from './preamble.js';
 import { isInMinute, parseStamp, type Stamp } from './stamp.js';
 import { dated, offsetMsOf, undated } from './timestamps.js';
 import { learnZone, type WriterClock, type YearEvidence } from './writer-clock.js';
-import { nearestRealOffsetMs, toEpochMs, type Zone } from './zone.js';
+import { nearestRealOffsetMs, epochMsInZone, type Zone } from './zone.js';
 
 /** What the caller said about the log's time. */
 export interface TimeSettings {
@@ -89,7 +89,7 @@ export class Dater {
     // The record before may be another writer's, so its zone counts only where this one shows none.
     const { after } = this.settings;
     if (isFirst && after?.zoneFrom === 'envelope') writer.offsetMs ??= offsetMsOf(after);
-    const epochMs = toEpochMs(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);
+    const epochMs = epochMsInZone(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);
     const timestamp = dated(
       clock,
       year,
@@ -113,7 +113,7 @@ export class Dater {
     const epochMs =
       record.zoneFrom === 'record'
         ? localMs - (nearestRealOffsetMs(localMs - (record.epochMicros / 1000 - durationMs)) ?? 0)
-        : toEpochMs(this.zoneOf(writer), localMs, writer.previousEpochMs - durationMs);
+        : epochMsInZone(this.zoneOf(writer), localMs, writer.previousEpochMs - durationMs);
     return dated(start, start.year, epochMs, 'trace', record.zoneFrom ?? this.zoneSourceOf(writer));
   }
 
@@ -170,7 +170,7 @@ export class Dater {
 
 function latestYearUpTo(limitEpochMs: number, clock: WallClock, zone: Zone): number {
   for (let year = utcDateTime(limitEpochMs).year + 1; ; year--) {
-    if (existsIn(year, clock) && toEpochMs(zone, wallMs(year, clock), -Infinity) <= limitEpochMs) return year;
+    if (existsIn(year, clock) && epochMsInZone(zone, wallMs(year, clock), -Infinity) <= limitEpochMs) return year;
   }
 }
 

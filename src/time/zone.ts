@@ -17,7 +17,7 @@ const PART_HOUR_OFFSETS = [-9.5, -4.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.5
  * The instant at which the zone's clocks show `localMs`. A time that a clock change repeats is taken
  * as the first one, unless that would be well before `notBeforeEpochMs`.
  */
-export function toEpochMs(zone: Zone, localMs: number, notBeforeEpochMs: number): number {
+export function epochMsInZone(zone: Zone, localMs: number, notBeforeEpochMs: number): number {
   return localMs - (typeof zone === 'number' ? zone : zone(localMs, notBeforeEpochMs));
 }
 

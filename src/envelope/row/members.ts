@@ -54,7 +54,7 @@ export function nameOfPair(item: unknown): string | null {
 }
 
 /** A value, and a name that fits its path. */
-interface Candidate {
+interface FittingValue {
   readonly fit: Fit;
   readonly value: string | number | bigint;
 }
@@ -65,7 +65,7 @@ export function findMembers(row: unknown): Members {
     cacheCost = 0;
     root = childOf(undefined, '');
   }
-  const best: (Candidate | undefined)[] = [];
+  const best: (FittingValue | undefined)[] = [];
   visit(row, root, 0, best);
   const members: Record<string, unknown> = {};
   for (const candidate of best) {
@@ -77,7 +77,7 @@ export function findMembers(row: unknown): Members {
   return members;
 }
 
-function visit(member: unknown, path: Path, depth: number, best: (Candidate | undefined)[]): void {
+function visit(member: unknown, path: Path, depth: number, best: (FittingValue | undefined)[]): void {
   const value = isObject(member) ? (toScalar(member, path) ?? member) : member;
   if (!isObject(value)) {
     for (const fit of path.fits) {
@@ -110,7 +110,7 @@ function withRecordAsText(object: AnyObject): AnyObject | null {
   return scanJsonRecord(msg, 0, msg.length, null)?.isCertain === true ? { ...pick(true), msg } : null;
 }
 
-function beats(fit: Fit, value: unknown, rival: Candidate | undefined): boolean {
+function beats(fit: Fit, value: unknown, rival: FittingValue | undefined): boolean {
   if (rival === undefined) return true;
   const lead = fit.fact === 'text' ? textScore(fit, value) - textScore(rival.fit, rival.value) : 0;
   return lead === 0 ? fit.rank < rival.fit.rank : lead > 0;
@@ -142,7 +142,7 @@ function isByte(item: unknown): boolean {
   return typeof item === 'number' && (item & 0xff) === item;
 }
 
-function isValidFor(value: unknown, { fact }: Fit): value is Candidate['value'] {
+function isValidFor(value: unknown, { fact }: Fit): value is FittingValue['value'] {
   if (fact === 'text') return typeof value === 'string';
   if (fact === 'time') return looksLikeTime(value);
   if (fact === 'stream') return value === 'stdout' || value === 'stderr';

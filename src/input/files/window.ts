@@ -4,7 +4,7 @@ import { msSinceMidnight, type DateTime, type Timestamp, type WallClock } from '
 import { describe, epochMsOfDate } from '../../support/arguments.js';
 import { A_LEAP_YEAR, microsIntoYear, utcDateTime, wallMs } from '../../time/calendar.js';
 import { offsetMsOf } from '../../time/timestamps.js';
-import { parseOffsetMs, toEpochMs, type Zone } from '../../time/zone.js';
+import { parseOffsetMs, epochMsInZone, type Zone } from '../../time/zone.js';
 
 type WrittenTime = string | Date | number | undefined;
 
@@ -66,7 +66,7 @@ function hasReached({ kind, time: bound }: Bound, time: Timestamp, year: number,
   const isZoneKnown = year === time.year && time.zoneFrom !== 'assumed';
   const itsZone = (isZoneKnown ? null : zone) ?? (time.year === null ? 0 : offsetMsOf(time));
   return (
-    toEpochMs(itsZone, wallMs(year, time), -Infinity) * 1000 + time.microsecond >= microsOf(kind, bound.year, bound)
+    epochMsInZone(itsZone, wallMs(year, time), -Infinity) * 1000 + time.microsecond >= microsOf(kind, bound.year, bound)
   );
 }
 

@@ -2,7 +2,7 @@ import { isRecord } from '../../model/entry.js';
 import type { DatedTimestamp } from '../../model/timestamp.js';
 import { nearestYear, wallMs } from '../../time/calendar.js';
 import { dated, offsetMsOf } from '../../time/timestamps.js';
-import { toEpochMs } from '../../time/zone.js';
+import { epochMsInZone } from '../../time/zone.js';
 import { parseKlog } from '../text.js';
 import { BoundaryFinder, type Boundary } from './boundaries.js';
 import type { SeekableLog } from './seekable.js';
@@ -85,7 +85,7 @@ function dateNear({ settings }: SeekableLog, known: DatedTimestamp, boundary: Bo
   const isAbsolute = time.zoneFrom === 'record';
   const localMs = wallMs(isAbsolute ? time.year : year, time);
   const zone = isAbsolute ? 0 : (settings.zone ?? offsetMsOf(time));
-  const [earliestMs, latestMs] = [toEpochMs(zone, localMs, -Infinity), toEpochMs(zone, localMs, Infinity)];
+  const [earliestMs, latestMs] = [epochMsInZone(zone, localMs, -Infinity), epochMsInZone(zone, localMs, Infinity)];
   const zoneFrom = settings.zone === null || isAbsolute ? (time.zoneFrom ?? 'assumed') : 'option';
   const timestamp = dated(time, year, earliestMs, known.yearFrom, zoneFrom);
   const fractionMs = time.microsecond / 1000;

@@ -1,6 +1,6 @@
 // The data that the stages share. These types stand in one file because they refer to each other: a line has a writer,
 // a writer has a slot for its open record, the slot holds a draft, and the draft starts with a line.
-import type { Continuation, Decoded, Wrapping } from '../../envelope/layer.js';
+import type { LineContinuation, Decoded, Wrapping } from '../../envelope/layer.js';
 import type { Diagnostic } from '../../model/diagnostic.js';
 import type { TextEntry } from '../../model/entry.js';
 import type { Envelope } from '../../model/envelope.js';
@@ -164,7 +164,7 @@ export class Writer {
 
   // Unwrap
   partial: Slot<PartialDraft> | null = null;
-  lastPartContinues: Continuation = 'no';
+  lastPartContinues: LineContinuation = 'no';
   /** A Docker row of its has proved whole although it had no newline, so the next ones are whole too. */
   hasLostNewlines = false;
   /** A limit truncated its partial line, and parts of that are still to come. */

@@ -8,7 +8,7 @@ import type { LineSink } from '../shared/line.js';
 import { Line, type RepeatedEnvelope, type Writer } from '../shared/state.js';
 
 /** Where the splitter stands in the input. */
-export interface Position {
+export interface SplitterPosition {
   offset: number;
   lineNumber: number;
 }
@@ -28,7 +28,7 @@ export class FastLane {
   ) {}
 
   /** Takes records from the line at `from` on, and returns where the first line that it left starts. */
-  take(text: string, from: number, firstLf: number, position: Position): number {
+  take(text: string, from: number, firstLf: number, position: SplitterPosition): number {
     if (this.settings.collapsed === true) return from;
     const { repeated, hasNoBreakSpaces } = this.writer;
     const end = this.takeIn(null, text, from, firstLf, position);
@@ -42,7 +42,7 @@ export class FastLane {
     text: string,
     from: number,
     firstLf: number,
-    position: Position,
+    position: SplitterPosition,
   ): number {
     const { settings } = this;
     const writer = repeated?.writer ?? this.writer;

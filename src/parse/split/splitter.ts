@@ -6,14 +6,14 @@ import type { LineSink } from '../shared/line.js';
 import { Line, type Writer } from '../shared/state.js';
 import { LENGTH_TO_JUDGE, RecordStartFinder } from './collapsed/finder.js';
 import { CollapsedParts } from './collapsed/parts.js';
-import { FastLane, type Position } from './fast-lane.js';
+import { FastLane, type SplitterPosition } from './fast-lane.js';
 
 /** An unfinished line is copied in front of the next chunk until it is this long; then it is set aside. */
 const MAX_TAIL_LENGTH = 4 * MAX_HEADER_LENGTH;
 
 /** Splits text into lines: at newlines, between the records of a collapsed line, and at `maxEntryLength`. */
 export class Splitter {
-  readonly position: Position;
+  readonly position: SplitterPosition;
   private readonly finder: RecordStartFinder;
   private readonly parts: CollapsedParts;
   private readonly lane: FastLane | null;

@@ -1,5 +1,5 @@
 import { findKlog } from '../../envelope/formats.js';
-import type { Continuation } from '../../envelope/layer.js';
+import type { LineContinuation } from '../../envelope/layer.js';
 import type { Settings } from '../options.js';
 import { GatheredLines } from '../shared/gathered-lines.js';
 import { contentOf, withText } from '../shared/line.js';
@@ -15,7 +15,7 @@ export class PartialLines {
   ) {}
 
   /** Returns the whole line if this part completes it. */
-  add(part: Line, continues: Continuation): Line | null {
+  add(part: Line, continues: LineContinuation): Line | null {
     const { writer, ending } = part;
     const isPartial = continues !== 'no';
     writer.lastPartContinues = continues;

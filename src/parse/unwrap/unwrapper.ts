@@ -1,5 +1,5 @@
 import { findKlog, MAX_LAYERS, readEnvelope } from '../../envelope/formats.js';
-import { wrappedText, type Continuation, type Layer, type Wrapping } from '../../envelope/layer.js';
+import { wrappedText, type LineContinuation, type Layer, type Wrapping } from '../../envelope/layer.js';
 import { BYTE_ORDER_MARK } from '../../syntax/characters.js';
 import { isEarlier } from '../../time/stamp.js';
 import type { Settings } from '../options.js';
@@ -101,7 +101,7 @@ export class Unwrapper implements LineSink, Holder {
   }
 
   /** Unwraps a line of a collector that splits lines, once it is whole. */
-  private rejoin(part: Line, continues: Continuation, depth: number): void {
+  private rejoin(part: Line, continues: LineContinuation, depth: number): void {
     const { writer } = part;
     if (writer.partial !== null) this.queue.expireIfIdle(writer.partial);
     const earlier = this.partials.endBefore(part);
