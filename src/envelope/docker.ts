@@ -8,7 +8,7 @@ import type { AnyObject } from './row/members.js';
 /** Docker splits a line after 16 KiB, which may be inside a character. */
 const MIN_PART_BYTES = 16 * 1024 - 3;
 const OPENING = '{"log":"';
-/** What may follow the text. It saves parsing another collector's row twice. */
+/** The members that Docker writes after the text. Testing for them saves parsing another collector's row twice. */
 const OWN_MEMBERS = /(?:, ?"(?:stream|time)": ?"[^"]*"){0,2}(?:\}|, ?"attrs":)/y;
 
 /** Docker's json-file driver: `{"log":"text\n","stream":"stderr","time":"..."}`. */
@@ -29,13 +29,19 @@ export function readDocker(line: string): Layer | null {
   };
 }
 
-/** A shorter text than Docker would have split may have lost its newline to a web page, a shipper or `jq`. */
+/**
+ * Docker leaves the newline off a part that goes on. A text that is too short to have been split may instead have lost
+ * its newline to a web page, a shipper or `jq`.
+ */
 export function continuationOfDockerRow(text: string): LineContinuation {
   if (text.endsWith('\n')) return 'no';
   return encodeUtf8(text).length >= MIN_PART_BYTES ? 'yes' : 'perhaps';
 }
 
-/** Whether it has just Docker's own members. Other collectors take the newline off whole lines. */
+/**
+ * Whether the row has Docker's members and no others. Only then does a missing newline mean a split line, since other
+ * collectors remove every newline.
+ */
 export function isDockerRow(row: AnyObject): boolean {
   return 'log' in row && 'stream' in row && 'time' in row && Object.keys(row).length === ('attrs' in row ? 4 : 3);
 }

@@ -11,13 +11,19 @@ export function decodedString(text: string, line: string, start: number, end: nu
   return { text, positions: () => positionsInString(line, start, end) };
 }
 
-/** The rest of a syslog line. rsyslog writes a tab as `#011`, but a structured record's first line has no tab. */
+/**
+ * The content of a syslog line, with each `#011` turned back into the tab that rsyslog replaced. In a structured
+ * record's first line it stays, because klog escapes tabs there.
+ */
 export function syslogContent(line: string, start: number): Layer['content'] {
   const hasTabs = line.includes(RSYSLOG_TAB, start) && !STRUCTURED_RECORD.test(line.slice(start));
   return hasTabs ? replaced(line, start, new RegExp(RSYSLOG_TAB, 'g'), () => '\t') : { start, end: line.length };
 }
 
-/** The line from `start` on, with each match of `pattern`, which is global and has no group, read anew. */
+/**
+ * The line from `start` on, with each match of `pattern` replaced by what `read` returns. The pattern must be global
+ * and have no groups.
+ */
 export function replaced(
   line: string,
   start: number,

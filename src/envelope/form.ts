@@ -18,16 +18,19 @@ const SEARCHED_LENGTH = 2 ** 16;
 
 /** Brackets before a string or the end of the line, which leaves out `[INFO]` and `[pod/a/b]`. */
 export const JSON_START = /^\s*[[{][[\]{}\s]*(?:"|$)/;
-/** `kubectl cluster-info dump` starts with one. Its events have a `message`, but are no rows. */
+/**
+ * The start of a Kubernetes object, as in `kubectl cluster-info dump`. Its events have a `message`, but they are not
+ * log rows.
+ */
 const KUBERNETES_OBJECT = /^\{?\s*"(?:kind": ?"[A-Z]\w*"|apiVersion":)/;
 const FIRST_ARRAY = /^\[|[^\\]":\s*\[/;
 const STRING_MEMBER = /"([^"\\]{1,99})":\s*(?:"|\{\s*"stringValue")/g;
 /** A string that starts with a header or with a record in klog's JSON format, or Loki's pair of a time and a line. */
 const LOG_TEXT = /"[IWEF]\d{4} \d\d:\d\d:|"\{\\"ts\\":\d|\[\s*"\d{19}",\s*"/;
-/** Such as gcloud's `textPayload`. A plain word before a colon is more likely a prefix. */
+/** A YAML key in camel case, such as gcloud's `textPayload`. A plain word before a colon is more likely a prefix. */
 const YAML_KEY = /^([a-z]{1,20}[A-Z]\w{0,20}): $/;
 const CSV_TEXT_NAME = /^"?[\w@][\w@ ./()[\]-]{0,99}"?$/;
-/** A sentence has a space behind its commas and colons, and a log line has a clock. */
+/** Rules out prose, which has a space after its commas and colons, and log lines, which have a clock. */
 const NO_CSV_HEADER = /[,;:] |\d\d:\d\d/;
 
 /** Tells an input's form from its first lines. */
@@ -68,14 +71,14 @@ export function findForm(text: string): { form: InputForm; start: number } {
   return { form: detector.form, start };
 }
 
-/** `null` for a line that shows nothing. */
+/** The form that one line suggests; `null` if it suggests none. */
 function formOfLine(line: string, head: string): InputForm | null {
   if (JSON_START.test(head)) return /^[[{\s]+$/.test(head) || holdsRows(line, head) ? 'document' : 'json-lines';
   if (findHeader(head) >= 0 || findKlog(head) !== null) return 'log';
   return findCsvDelimiter(head) === null ? null : 'csv';
 }
 
-/** What parts the names of a CSV header; `null` unless one of them names the text. */
+/** The delimiter of a CSV header row; `null` unless one of its columns has a name that is used for log text. */
 export function findCsvDelimiter(line: string): string | null {
   const header = line.trim();
   if (NO_CSV_HEADER.test(header.replace(/"[^"]*"/g, ''))) return null;
@@ -85,7 +88,10 @@ export function findCsvDelimiter(line: string): string | null {
   return (isList && [',', ';', '\t'].find((delimiter) => header.split(delimiter, 1000).some(isTextColumn))) || null;
 }
 
-/** It goes by patterns, because the line may be truncated, or too large to parse. */
+/**
+ * Whether a line of JSON is a document with log rows inside it. It uses patterns, because the line may be truncated or
+ * too large to parse.
+ */
 function holdsRows(line: string, head: string): boolean {
   if (head.startsWith(JSON_RECORD_OPENING)) return false;
   const arraysStart = head.search(FIRST_ARRAY);
@@ -96,7 +102,7 @@ function holdsRows(line: string, head: string): boolean {
     const text = wrappedText(line, row).slice(0, SEARCHED_LENGTH);
     return LOG_TEXT.test(arrays) && findHeader(text) < 0 && !text.includes(JSON_RECORD_OPENING);
   }
-  // Without arrays, it is a row whose text has a name that the table lacks.
+  // An object that holds klog but has no array is a row whose text is under a name that `row/names.ts` does not list.
   if (LOG_TEXT.test(line.endsWith('}') ? line : arrays)) return true;
   return namesText(arrays.slice(0, SEARCHED_LENGTH)) && !namesText(head.slice(0, arraysStart + 2));
 }

@@ -64,7 +64,7 @@ export function findKlog(line: string): 'record' | 'trace-line' | null {
     if (TRACE_LINE.test(text)) return 'trace-line';
     const layer = readEnvelope(text)?.layer;
     if (layer === undefined) break;
-    // Colour may end in the middle of a prefix.
+    // A layer that names no writer, such as colour, may end in the middle of a prefix, so the spaces behind it stay.
     text = layer.writer === '' ? wrappedText(text, layer) : wrappedText(text, layer).trimStart();
   }
   return null;

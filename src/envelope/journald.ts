@@ -25,7 +25,7 @@ export function readJournald(line: string): Layer | null {
   if (program === 'Trace' || (isoTime !== null && !isSender(isoTime, host, pid))) return null;
   const stamp = shortTime === undefined ? readTime(dateTime ?? epoch)?.stamp : undefined;
   let timePattern = shortTime === undefined ? undefined : SHORT_TIME;
-  // Without a host and a pid, it takes the form of each time to tell syslog from a bare timestamp.
+  // Without both a host and a pid, `isSender` depends on how each time is written, so the fast lane cannot be used.
   if (isoTime !== null) timePattern = host !== null && pid !== '' ? LEADING_TIME : undefined;
   return {
     content: syslogContent(line, start),
@@ -37,8 +37,8 @@ export function readJournald(line: string): Layer | null {
 }
 
 /**
- * Behind a bare timestamp, `exit status: 1` and `items[2]: x` are the writer's own text, so it takes two
- * signs of syslog.
+ * Whether what follows an ISO time is a syslog sender. Text such as `exit status: 1` or `items[2]: x` looks like one,
+ * so two of three signs are needed: a time in syslog's form, a host and a pid.
  */
 function isSender(time: string, host: string | null, pid: string): boolean {
   // Syslog writes an offset and at most microseconds; `--timestamps` writes nanoseconds, and CI services `Z`.

@@ -8,8 +8,9 @@ export interface Decoded {
   /** It may hold several lines, and may end in a line end. */
   readonly text: string;
   /**
-   * Where each code unit of `text` is written in the line, and last where the text ends. They never fall; a character
-   * that the reader made up has no width. It is called only for tokens and for text of several lines.
+   * Returns, for each code unit of `text`, its index in the line, and then the index where the text ends. The indices
+   * never decrease. A character that the reader added, such as a rebuilt header, has the index of the next one. It is
+   * called only for tokens and for text of several lines.
    */
   readonly positions: () => readonly number[];
 }
@@ -24,8 +25,9 @@ export interface Layer {
   /** `facts.time` in RFC 3339, if it is written otherwise. It lacks the offset if the zone is unknown. */
   readonly stamp?: string | undefined;
   /**
-   * Given if the line starts with `facts.time`, which this sticky pattern matches, and if any line of klog with another
-   * such time and the same text behind it has this layer too, unless it holds a `#011`. The fast lane relies on it.
+   * Lets the fast lane skip the reader. It is a sticky pattern for `facts.time`, which must start the line. Give it
+   * only if replacing that time with another match, and the content with any klog line, always gives the same layer.
+   * The fast lane itself leaves out lines with a `#011`.
    */
   readonly timePattern?: RegExp | undefined;
   /** Whether the wrapped text is the tool's own, and so holds no further envelope. */
@@ -34,7 +36,9 @@ export interface Layer {
   readonly continues?: LineContinuation | undefined;
 }
 
-/** Whether the writer's next line is more of this one. If `'perhaps'`, it is unless it starts a record. */
+/**
+ * Whether the writer's next line is the next part of this one. `'perhaps'` means that it is, unless it starts a record.
+ */
 export type LineContinuation = 'yes' | 'no' | 'perhaps';
 
 /** A row of the table of envelopes. */
@@ -45,8 +49,9 @@ export interface EnvelopeFormat {
   /** Reads a line that has no line end; `null` if it is not in this format. */
   readonly read: (line: string) => Layer | null;
   /**
-   * How far a match is believed. Other programs write lines that look like an `'if-klog'` format, so it counts only
-   * around klog, or from a writer that has sent klog. A message's own later lines may look like a `'guess'`.
+   * How far a match is believed. A `'sure'` format always counts. Other programs write lines that look like an
+   * `'if-klog'` format, so it counts only if it wraps klog or its writer has sent klog before. A `'guess'` may also be
+   * the text of a message's later line, so the framer may undo it.
    */
   readonly trust: 'sure' | 'if-klog' | 'guess';
 }
@@ -69,7 +74,10 @@ export function wrappedText(line: string, { content }: Layer): string {
 
 const MAX_NAME_LENGTH = 256;
 
-/** Lines in a run share their writer, and comparing its names is quicker than joining them. */
+/**
+ * The latest key. Neighbouring lines mostly have the same writer, and comparing the names is quicker than joining them
+ * again.
+ */
 let last: { readonly names: readonly (string | null | undefined)[]; readonly key: string } = { names: [], key: '' };
 
 /** Equal for the lines of one writer, whether a row or a caller has named it. */
@@ -79,11 +87,17 @@ export function writerKey({ stream, namespace, pod, container, host, program, wr
   return last.key;
 }
 
-/** A label may be of any length, and is repeated for each row. Names differ at their start or their end. */
+/**
+ * Bounds the length of a name, which would otherwise be copied into a key for every row. It keeps the start and the
+ * end, where names differ.
+ */
 export function shortened(name: string | null | undefined): string {
   if (!name || name.length <= MAX_NAME_LENGTH) return name ?? '';
   return name.slice(0, MAX_NAME_LENGTH / 2) + name.slice(-MAX_NAME_LENGTH / 2);
 }
 
-/** A list of labels is looked for only this far into a line, since a pattern's stack grows with what it repeats. */
+/**
+ * Labels are looked for only this far into a line, because a regular expression needs more stack for each one that it
+ * matches.
+ */
 export const MAX_FRONT_LENGTH = 8192;

@@ -1,7 +1,8 @@
 import { syslogContent } from './escaped.js';
 import { MAX_FRONT_LENGTH, type Layer } from './layer.js';
 
-// rsyslog keeps the space that followed the tag. A single one before `>` is klog's own, and closes a block.
+// rsyslog puts an extra space before the message, which is dropped. A space before `>` stays, because klog closes a
+// block with ` >`.
 const FRONT = /^<\d{1,3}>1 (\S+) (\S+) (\S+) (\S+) \S+ (?:-|(?:\[(?:[^\\\]]|\\.)*\])+)(?: \ufeff?(?: (?!>))?|$)/;
 
 /** RFC 5424: `<30>1 2024-04-12T10:13:00.000100+02:00 node-a kubelet 812 - - text`. */

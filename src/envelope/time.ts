@@ -38,7 +38,10 @@ const LOCAL_TIME =
 const MIN_EPOCH_SECONDS = 1e8;
 const TIME_START = /^(?:[1-9]\d{8}|\d{4}-\d\d-\d\d[T ]\d|(?:\d\d?[/.]\d\d?[/.]|[A-Z][a-z]{2} \d\d?, )\d{4},? )/;
 
-/** A quick test, which lets a row's worse times go unread. OpenTelemetry writes 0 for a time that it lacks. */
+/**
+ * A quick test, so that only the best of a row's times has to be parsed. It refuses 0, which OpenTelemetry writes for a
+ * missing time.
+ */
 export function looksLikeTime(value: unknown): boolean {
   return typeof value === 'string'
     ? TIME_START.test(value)
@@ -68,7 +71,7 @@ function fromLocalTime(written: string, isDayFirst: boolean | undefined): string
   const [, first, second, monthName, dayOfName, year, hour, minute = '', rest = ':00', half] =
     LOCAL_TIME.exec(written) ?? [];
   if (year === undefined) return undefined;
-  // Those who put the month first also write AM and PM, in capitals.
+  // With no other evidence, AM or PM in capitals suggests the American order, which has the month first.
   const [month, day] = (isDayFirst ?? !half?.endsWith('M')) ? [second, first] : [first, second];
   const pad = (part: string | number | undefined): string => String(part).padStart(2, '0');
   const hours = half === undefined ? hour : (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0);
@@ -76,7 +79,10 @@ function fromLocalTime(written: string, isDayFirst: boolean | undefined): string
   return `${date}T${pad(hours)}${minute}${rest}`;
 }
 
-/** Rows come in time order, and `toISOString` costs as much as the rest of a row. */
+/**
+ * The latest second that was formatted. Neighbouring rows often share it, and `toISOString` costs as much as the rest
+ * of a row.
+ */
 let lastSecond = { digits: '', text: '' };
 
 /** Up to 11 digits are seconds, and each three more make the unit a thousand times finer. */

@@ -66,7 +66,7 @@ export interface Settings extends TimeSettings {
   readonly where: ((header: RecordHeader) => boolean) | null;
   /** Whether drafts keep each of their lines, as tokens need, or only their text. */
   readonly keepsLines: boolean;
-  /** Whether the call is `parseKlogExport`, which no diagnostic should then advise. */
+  /** Whether the call is `parseKlogExport`. Diagnostics then do not advise calling it. */
   readonly isExport: boolean;
 }
 
@@ -105,7 +105,7 @@ export function toSettings(options: ParseOptions | undefined = {}, resumePoint?:
   const after = readAfter(start.after);
   return {
     start,
-    // A year that overruled the log's own in the part before goes on doing so.
+    // If the `year` option dated the part before this one, it goes on overruling the years that the log shows.
     year: after === null || after.yearFrom === 'option' ? (year ?? null) : null,
     after,
     referenceEpochMs: referenceEpochMs ?? null,

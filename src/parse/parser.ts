@@ -6,7 +6,7 @@ import { createPipeline, type Pipeline } from './pipeline.js';
 /** The stages that turn one kind of input into lines. */
 export interface Feeder<Input> {
   push(input: Input): void;
-  /** Entries are about to be asked for, so nothing whole may stay behind. */
+  /** Called before entries are taken. The feeder must pass on every complete line that it still holds. */
   drain?(): void;
   /** No more input follows. */
   end(): void;

@@ -9,7 +9,7 @@ import { Unwrapper } from './unwrap/unwrapper.js';
 
 /** The stages between a splitter and whatever takes the drafts. */
 export interface Pipeline {
-  /** Where a splitter sends its lines, and whose they are until an envelope says otherwise. */
+  /** A splitter sends its lines here. They belong to the `root` writer until an envelope names another. */
   readonly lines: LineSink;
   readonly root: Writer;
   readonly queue: Pick<DraftQueue, 'pause' | 'flush' | 'lineCount' | 'end' | 'oldestLine'>;

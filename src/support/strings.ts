@@ -11,7 +11,10 @@ export function detachString(text: string): string {
   return text.length < MIN_SLICE_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('');
 }
 
-/** Each piece costs some 40 bytes until it is joined, which millions of tiny lines could not afford. */
+/**
+ * Pieces are joined after this many, because each costs some 40 bytes until then, which adds up over millions of short
+ * lines.
+ */
 const MAX_LOOSE_PIECES = 1024;
 
 /** A long text that arrives in pieces. */

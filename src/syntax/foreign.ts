@@ -1,18 +1,21 @@
 import type { TextEntry } from '../model/entry.js';
 import { BARE_LEVEL, LOGGER_LINES } from './loggers.js';
 
-/** Messages that quote a command hold this too. */
+/** A sign that also occurs in a command's output, which a klog message may quote. */
 export const WEAK = 1;
-/** Another logger or the runtime. */
+/** A sign of another logger or of the Go runtime. */
 export const STRONG = 2;
-/** What tools and people put around a log, which no program's output holds. */
+/** A sign of what tools and people put around a log, such as a shell prompt. No program's output has it. */
 export const OUTSIDE = 3;
 export type Strength = typeof WEAK | typeof STRONG | typeof OUTSIDE;
 
-/** What follows from a sign that a line was not written by the klog call before it. */
+/** What it means when a line shows a sign that it is not part of the klog record before it. */
 export interface ForeignSign {
   readonly strength: Strength;
-  /** Whether a header further along the line is text. Behind any other sign, it starts a record. */
+  /**
+   * Whether a header later in the line is only quoted. If not, the text before it is a prefix, and the header starts a
+   * record.
+   */
   readonly quotesHeaders: boolean;
   readonly format: TextEntry['format'];
 }

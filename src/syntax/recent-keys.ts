@@ -3,7 +3,7 @@ import { hasAt } from './characters.js';
 
 const SLOT_COUNT = 1024;
 const MAX_KEYS_IN_SLOT = 4;
-/** Every grammar reads these as keys, wherever they stand. */
+/** Only keys of this form are remembered, because every scanner accepts them in any position. */
 const ORDINARY_KEY = /^[a-zA-Z][\w.-]{1,63}$/;
 
 interface RecentKey {
@@ -13,8 +13,8 @@ interface RecentKey {
 }
 
 /**
- * The keys that a log keeps using. Recognising one saves reading it letter by letter, and saves the engine looking a
- * new string up as a property name. It changes no result, so parsers share it.
+ * The keys that a log keeps using. Recognising one saves reading it letter by letter, and reusing its string saves the
+ * engine a lookup when it becomes a property name. The cache changes no result, so parsers share it.
  */
 export class RecentKeys {
   private readonly slots: (readonly RecentKey[])[] = new Array<RecentKey[]>(SLOT_COUNT).fill([]);

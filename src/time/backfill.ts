@@ -22,7 +22,9 @@ export class Backfill {
   private readonly withoutYear: Waiting[] = [];
   private readonly withoutZone: Waiting[] = [];
 
-  /** Unless the log `isWhole`, its records are gone before their evidence comes, and nothing is done. */
+  /**
+   * It does nothing unless the log `isWhole`, because a stream has handed out its records before their evidence comes.
+   */
   constructor(
     private readonly settings: TimeSettings,
     private readonly isWhole: boolean,
@@ -45,7 +47,10 @@ export class Backfill {
     }
   }
 
-  /** Each year comes from the writer's next record. A writer that never shows one starts from the log's next record. */
+  /**
+   * Goes backwards, and gives each record the year nearest to its writer's next record. A writer that never shows a
+   * year starts from the next record of any writer.
+   */
   private findYearsBackwards(firstYear: YearEvidence): Waiting[] {
     const dater = new Dater(this.settings);
     const clockOf = freshClocks();
@@ -66,7 +71,10 @@ export class Backfill {
     return redated;
   }
 
-  /** Where clocks change, a repeated hour can be told only going forwards. */
+  /**
+   * When clocks go back, an hour occurs twice. Only the record before shows which one is meant, so this pass goes
+   * forwards.
+   */
   private resolveRepeatedHours(oldestFirst: readonly Waiting[]): void {
     const dater = new Dater(this.settings);
     const clockOf = freshClocks();

@@ -21,13 +21,16 @@ export interface TimeSettings {
 export class Dater {
   /** The log's first evidence of a year, from any writer. */
   firstYear: YearEvidence | null = null;
-  /** The writer of the latest date, from which one that has no evidence takes its first year. */
+  /** The writer of the latest dated record. A writer with no evidence of its own takes its first year from this one. */
   private latest: WriterClock | null = null;
   private stamp: Stamp | null = null;
 
   constructor(private readonly settings: TimeSettings) {}
 
-  /** Takes note of a date that the log states. Under the `year` option, only a record that agrees with it counts. */
+  /**
+   * Takes note of a date that the log states. If the `year` option is given, the date counts only if a record states it
+   * and it agrees with the option.
+   */
   learnYear(writer: WriterClock, date: DateTime, from: YearEvidence['from']): void {
     if (this.settings.year === null) {
       writer.yearFrom = from;
@@ -86,7 +89,7 @@ export class Dater {
       writer.zoneMinute = minute;
       learnZone(writer, wallMs(nearestYear(clock, stamp.shown), clock), stamp, this.settings.zone !== null);
     }
-    // The record before may be another writer's, so its zone counts only where this one shows none.
+    // The `after` option may come from another writer's record, so its zone is used only if this writer shows none.
     const { after } = this.settings;
     if (isFirst && after?.zoneFrom === 'envelope') writer.offsetMs ??= offsetMsOf(after);
     const epochMs = epochMsInZone(this.zoneOf(writer), wallMs(year, clock), writer.previousEpochMs);
@@ -142,7 +145,8 @@ export class Dater {
   }
 
   /**
-   * A span that holds the date in two years says nothing. It may be printed in another zone, hence the day to spare.
+   * Takes the year from the span of dates in a journal's preamble, if the clock falls inside it in exactly one year.
+   * The span is widened by a day at each end, because it may be printed in another zone.
    */
   private learnFromSpan(writer: WriterClock, clock: WallClock, from: DateTime, to: DateTime): void {
     const [fromMs, toMs] = [wallMs(from.year, from) - MS_PER_DAY, wallMs(to.year, to) + MS_PER_DAY];

@@ -66,19 +66,22 @@ export function isSameUtcSecond(one: string, other: string): boolean {
   return one.endsWith('Z') && other.endsWith('Z') && one.slice(0, SECOND_LENGTH) === other.slice(0, SECOND_LENGTH);
 }
 
-/** How much a collector's time tells: 1 for the year, 2 for the zone too. */
+/** Ranks a collector's time: 0 if it has no year, 1 if it has a year, and 2 if it has a zone too. */
 export function stampRank(text: string): number {
   return STARTS_WITH_YEAR.test(text) ? (ENDS_WITH_ZONE.test(text) ? 2 : 1) : 0;
 }
 
-/** A time to sort by. One number cannot hold nanoseconds since 1970. */
+/** A time to sort by. It has two parts, because one number cannot hold the nanoseconds since 1970 exactly. */
 export interface Instant {
   readonly wholeMs: number;
   readonly fractionMs: number;
   readonly hasYear: boolean;
 }
 
-/** Times without a year are compared the short way round it. */
+/**
+ * The signed milliseconds from one instant to another. Without years, it takes the shorter way, so 1 January is a day
+ * after 31 December.
+ */
 export function msBetweenInstants(from: Instant, to: Instant): number {
   const gapMs = to.wholeMs - from.wholeMs + (to.fractionMs - from.fractionMs);
   return from.hasYear || to.hasYear ? gapMs : gapMs - Math.round(gapMs / LEAP_YEAR_MS) * LEAP_YEAR_MS;
@@ -101,7 +104,7 @@ export function instantOfStamp(text: string): Instant | null {
   return instantOfClock({ month, day, hour, minute, second, microsecond: fractionMs * 1000 });
 }
 
-/** Signed; 0 if either cannot be read. */
+/** The signed milliseconds from one collector's time to another; 0 if either cannot be read. */
 export function msBetweenStamps(from: string, to: string): number {
   const [earlier, later] = from === to ? [] : [from, to].map(instantOfStamp);
   return earlier && later ? msBetweenInstants(earlier, later) : 0;

@@ -9,7 +9,10 @@ export class Trend {
     if (step < 0) this.falls++;
   }
 
-  /** The less a caller has seen, or the more the times may wobble, the more falls it asks for. */
+  /**
+   * Whether the times mostly fall. A caller that has seen only part of a log, or expects some disorder, raises
+   * `minFalls`.
+   */
   isNewestFirst(minFalls = 1): boolean {
     return this.falls > this.rises && this.falls >= minFalls;
   }

@@ -15,13 +15,16 @@ export interface WriterClock {
   readonly outer: WriterClock | null;
   /** What a journal's preamble said of the records to come from this writer, and from those inside it. */
   span: { readonly from: DateTime; readonly to: DateTime } | null;
-  /** Its latest date. */
+  /** The writer's latest date. Its next header takes the year that puts it nearest to this. */
   neighbour: DateTime | null;
   yearFrom: DatedTimestamp['yearFrom'];
   /** `null` while UTC is assumed. The `timeZone` option overrules it. */
   offsetMs: number | null;
   trustsCollector: boolean;
-  /** The collector's minute and the header's from which the zone was last learnt. The same pair teaches nothing new. */
+  /**
+   * The collector's minute and the header's minute from which the zone was last learnt. It is not worked out again
+   * until one of them changes.
+   */
   zoneStamp: Stamp | null;
   zoneMinute: number;
   previousEpochMs: number;
@@ -30,9 +33,15 @@ export interface WriterClock {
   firstOffsetMs: number | null;
 }
 
-/** Only a line that was collected this promptly may change a known zone. The collector's time is read to the minute. */
+/**
+ * A known zone changes only if a line was collected within this time of being written. It allows for the collector's
+ * time being read only to the minute.
+ */
 const PROMPT_GAP_MS = 120_000;
-/** As much as rounding a gap to a quarter of an hour forgives. */
+/**
+ * How far a writer's clock may run ahead of its collector's. It is half of the quarter of an hour to which gaps are
+ * rounded.
+ */
 const CLOCK_SKEW_MS = 450_000;
 
 export function createWriterClock(outer: WriterClock | null = null): WriterClock {
@@ -68,7 +77,8 @@ export function learnZone(
     if (clock.trustsCollector) clock.offsetMs = offsetMs;
     clock.firstOffsetMs ??= offsetMs;
   } else if (clock.offsetMs !== null && gapMs - clock.offsetMs > CLOCK_SKEW_MS) {
-    // No line is written after it was collected, so the earlier gap was the age of an old log that is being printed.
+    // This line would have been written after it was collected, which is impossible. So the earlier gap was not a zone:
+    // an old log is being printed, and the gap was its age.
     clock.trustsCollector = false;
     clock.offsetMs = null;
   }

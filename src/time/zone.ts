@@ -69,7 +69,7 @@ function namedZone(format: Intl.DateTimeFormat): Zone {
     const time = { hour: part('hour'), minute: part('minute'), second: part('second'), microsecond: 0 };
     return wallMs(part('year'), { month: part('month'), day: part('day'), ...time }) - epochMs;
   };
-  // `Intl` takes microseconds a call, so it is asked once for each day.
+  // `Intl` is slow, so the offsets are looked up once for each day.
   const days = new Map<number, ClockChange>();
   return (localMs, notBeforeEpochMs) => {
     const day = Math.floor(localMs / MS_PER_DAY);

@@ -9,7 +9,8 @@ import { findMembers, type AnyObject, type Members } from './members.js';
 /** `JSON.parse` takes a hundred bytes for each `{}`, so a line with more than this outside its strings is no row. */
 const MAX_MARKUP_LENGTH = 2 ** 20;
 
-// Behind the finer times of `--timestamps` and CI services, or with a colon, the word is a message's: `reply: {...}`.
+// A time, a tag and the start of a JSON object. The word is not a tag if it ends in a colon, as in `reply: {...}`, or
+// follows a time with seven or more decimals, as `--timestamps` and CI services write it.
 const TIME_AND_TAG = /* @__PURE__ */ new RegExp(`^(${RFC_3339})(?:\\t|(?<!\\d{7}Z) )(\\S{0,511}[^\\s:])[ \\t](?=\\{")`);
 const TAG_AND_TIME = /^(\S{1,512}): \[(\d{10}(?:\.\d{1,9})?), (?=\{")/;
 
@@ -44,7 +45,10 @@ export function readJsonRow(line: string, start = 0, outer?: Members): Layer | n
   return { content: { text, positions }, writer, facts, stamp, continues };
 }
 
-/** zap, logrus and slog write `level` and `msg`. Unless the object names a writer, it is theirs, even around klog. */
+/**
+ * Whether the object is a line of zap, logrus or slog, which write `level` and `msg`. That holds even if `msg` is klog,
+ * unless the object also names a pod, a host or a stream.
+ */
 export function isOtherLoggers(object: AnyObject, { text, pod, host, stream, logStream }: Members): boolean {
   return 'level' in object && text === object['msg'] && !(pod ?? host ?? stream ?? logStream);
 }
@@ -60,7 +64,10 @@ function parseObject(json: string): AnyObject | null {
   }
 }
 
-/** The positions of the string that spells the text. Text that no string spells, such as bytes, has no width. */
+/**
+ * The positions in the line of the JSON string that holds the text. If no string does, as when the text came as bytes,
+ * it is placed at the line's end.
+ */
 function locate(text: string, line: string, from: number): number[] {
   for (const [start, end] of stringsIn(line, from)) {
     const isText = end - start >= text.length && JSON.parse(line.slice(start - 1, end + 1)) === text;

@@ -61,7 +61,7 @@ export function toRowLine(members: Members, isDocker = false, isDayFirst = shows
   };
 }
 
-/** A row that names no pod is told apart by what else it has. */
+/** Names the row's writer. Without a pod, it goes by the file's path, the instance or the container's id. */
 function nameWriter({ namespace, pod, container, logStream, instance, containerId, path }: Members): Facts {
   if (pod !== undefined) return { namespace, pod, container, writer: logStream };
   for (const name of [path, instance]) {

@@ -20,7 +20,10 @@ interface Path {
   readonly children: Map<string, Path>;
 }
 
-/** Under the same names stand a request's path, and the file of a call site. */
+/**
+ * The path of a log file. Rows use the same member names for a request's path and for a call site's file, which must
+ * not match.
+ */
 const LOG_PATH = /^(?:\/|[A-Z]:\\)(?!.{0,4096}\.go\b).{0,4096}?log/i;
 const MAX_OBJECT_DEPTH = 4;
 /** Only a path's end is kept, or one long key would be read again for each member under it. */
@@ -116,7 +119,10 @@ function beats(fit: Fit, value: unknown, rival: FittingValue | undefined): boole
   return lead === 0 ? fit.rank < rival.fit.rank : lead > 0;
 }
 
-/** A collector that parses klog keeps the line beside its parts, and a table has empty cells beside the filled one. */
+/**
+ * Ranks the members that could be the row's text. A whole klog line is best, because a collector that parses klog keeps
+ * it beside the bare message. An empty cell and a pod's label are worst.
+ */
 function textScore({ isPodLabel }: Fit, text: unknown): number {
   if (typeof text !== 'string' || text === '') return 0;
   return scanHeader(text, 0, text.length) !== null ? 2 : isPodLabel ? 0 : 1;
@@ -127,7 +133,8 @@ function toScalar(object: AnyObject, { fits }: Path): unknown {
   const fit = fits[0];
   if (fit === undefined) return undefined;
   if (object instanceof Date) return object.toJSON();
-  // stern and some collectors parse another logger's line, whose `msg` alone would pass for more of a record.
+  // stern and some collectors parse another logger's JSON line. It is made text again, because its `msg` alone would
+  // look like a later line of the record before it.
   if (fit.fact === 'text' && 'level' in object && 'msg' in object && ('ts' in object || 'time' in object)) {
     return toJson(object);
   }

@@ -1,6 +1,6 @@
 /**
- * The member names that give each fact; the earlier wins. A name with `_` must be written just so, and the others fit
- * in any case and punctuation. AzureDiagnostics has an empty `Message` beside `log_s`.
+ * The member names that give each fact, best first. A name with `_` must match exactly, and the others match in any
+ * case and with any punctuation. `log_s` comes first because AzureDiagnostics has an empty `Message` beside it.
  */
 const NAMES = {
   text: 'log_s message log msg textpayload logmessage line raw content body fullmessage shortmessage logentry rawstring event text',
@@ -36,14 +36,17 @@ export interface Fit {
   readonly slot: number;
   readonly name: string;
   readonly rank: number;
-  /** `kubernetes` knows the writer best, but a text or a time in there is a pod's label or annotation. */
+  /**
+   * Whether this is a text or a time under `kubernetes`. That object is the best source for the writer's names, but a
+   * text or time in it is only a pod's label or annotation.
+   */
   readonly isPodLabel: boolean;
 }
 
-/** These are too particular to end another word, so they fit `k8s_pod_name` too. */
+/** These names also match at the end of a longer one, such as `k8s_pod_name`, since no unrelated word ends in them. */
 const SUFFIX = /(?:podname|podnamespace|namespacename|containername|nodename)$/;
 
-/** Longer paths tie. */
+/** A shorter path ranks better, up to this many parts. */
 const MAX_RANKED_PARTS = 99;
 
 /** The names that fit the last part of a dotted path, or its last two joined. */

@@ -65,7 +65,7 @@ export class EntryBuilder implements DraftSink {
     const traceStart = earlyBody?.trace?.head.start ?? null;
     const timestamp = this.dater.dateHeader(writer.clock, header, header.year, first.stamp, traceStart, found);
     if (!this.isWanted(severity, timestamp, pid, source, envelope)) {
-      // It still links its neighbours' years.
+      // A record that is left out is still noted, because the records before it may take their year from it.
       this.backfill.note({ timestamp, trace: null, diagnostics: NO_DIAGNOSTICS }, writer.clock, false);
       return null;
     }

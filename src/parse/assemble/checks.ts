@@ -15,16 +15,22 @@ export const UNSORTED_ROWS =
 const NEWEST_FIRST =
   'The log runs newest first, which separates records from their lines. Pass all of it to parseKlogExport.';
 
-/** A stream cannot wait for the majority, so it asks for this many falls in time, and as many more for each rise. */
+/**
+ * A stream cannot count all its steps in time before it decides. It counts as newest first once time has fallen this
+ * often, and each rise adds this many to the falls that are needed.
+ */
 const MIN_FALLS = 3;
-/** Threads write their headers out of turn by less than this, so such small falls must come three times as often. */
+/**
+ * Threads may write their lines out of order by up to this much. Falls this small must come three times as often to
+ * count.
+ */
 export const MAX_THREAD_SKEW_MS = 1000;
 /** A writer whose time has risen this often runs forwards, and is no longer watched. */
 const MAX_RISES = 8;
 
 /** Looks for signs that the input as a whole is not what this call reads. Each is reported once. */
 export class InputChecks {
-  /** The order of the input has been reported. */
+  /** Whether a wrong order has been reported already. */
   private isOver = false;
 
   /** `isDirectionKnown` is true of an export, which was judged as a whole, and of a log that is being resumed. */
@@ -42,7 +48,10 @@ export class InputChecks {
   }
 }
 
-/** The collector's time tells which way a writer's entries run. Where it is missing or the same, their own clocks do. */
+/**
+ * Whether the writer's entries run newest first. It goes by the collector's times, and by the records' own clocks where
+ * those times are missing or equal.
+ */
 function showsNewestFirst(draft: Draft): boolean {
   const { stamp, writer } = draft.first;
   const { lastStamp, lastClock, trend } = writer;
@@ -63,8 +72,8 @@ function showsNewestFirst(draft: Draft): boolean {
 }
 
 /**
- * A row without a header joins the record before it, so it goes wrong when it comes late or early. Records of one row
- * each may come in any order.
+ * Whether rows are out of order in a way that matters. A row without a header joins the record before it, so it lands
+ * in the wrong record if it is out of place. Records of one row each may come in any order.
  */
 function showsUnsortedRows(draft: Draft): boolean {
   const { first } = draft;
@@ -96,9 +105,9 @@ export function checkLimits(draft: Draft, found: Diagnosed): void {
 const GLUED_HEADERS = 3;
 const MIN_LENGTH = (GLUED_HEADERS + 1) * 'I0101 00:00:00.000000       1 a:1]'.length;
 
-/** What stands before a header that a message quotes. A CR has a diagnostic of its own. */
+/** What stands before a header that a message merely quotes. A CR is listed because it gets another diagnostic. */
 const QUOTING = /(?:[\r"'`]|\\n)$/;
-/** An input with no newline at all is suspect, so there only an opening quote excuses a header. */
+/** An input without any newline has probably been joined, so there a quote counts only if it opens a string. */
 const QUOTING_IN_BARE_INPUT = /(?:\r|\\n|[\s=:,([\\]["'`])$/;
 const QUOTING_IN_WRAPPED_INPUT = /\\[n"]$/;
 const JOINED_JSON_RECORDS = /\}\s{0,2}\{"ts":\d/;
@@ -121,7 +130,7 @@ export function checkJoinedLines({ kind, first }: RecordDraft | TextDraft, found
 }
 
 function holdsGluedHeaders(content: string, quoting: RegExp): boolean {
-  // The quickest way to rule most lines out: each header has a bracket.
+  // Each header ends in a bracket, so counting brackets rules out most lines quickly.
   for (let count = 0, bracket = -1; count <= GLUED_HEADERS; count++) {
     bracket = content.indexOf(']', bracket + 1);
     if (bracket < 0) return false;

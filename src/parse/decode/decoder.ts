@@ -22,7 +22,7 @@ export class Decoder {
       if (bytes[0] === 0xff && bytes[1] === 0xfe) this.utf16 = createByteDecoder('utf-16le');
       if (bytes[0] === 0xfe && bytes[1] === 0xff) this.utf16 = createByteDecoder('utf-16be');
     }
-    // Carrying a split character is four times faster than TextDecoder's own streaming.
+    // Keeping the bytes of a split character for the next chunk is four times faster than TextDecoder's streaming mode.
     const wholeLength = this.utf16 ? bytes.length : this.isAtStart ? 0 : lengthOfWholeCharacters(bytes);
     // The caller may reuse its buffer, so what is carried is a copy.
     this.carried = wholeLength === bytes.length ? NO_BYTES : Uint8Array.from(bytes.subarray(wholeLength));

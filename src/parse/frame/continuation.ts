@@ -17,17 +17,25 @@ import type { Expectation, Line, RecordDraft, Writer } from '../shared/state.js'
 /** klog writes a record in one call, so its collector stamps the lines within milliseconds. */
 const MAX_STAMP_GAP_MS = 2000;
 const MIN_RULE_LENGTH = 20;
-/** Ginkgo parts its specs with single rules of this length. */
+/** Ginkgo writes one rule of this length between its specs. Such a rule opens no section. */
 const GINKGO_RULE_LENGTH = 30;
-/** How client-go ends a body that it has truncated, whatever that leaves open. */
+/**
+ * client-go writes this after a body that it has truncated. The message ends there, even with a bracket or quote open.
+ */
 const TRUNCATED = /\[truncated \d{1,10} chars\]$/;
 
 /** The start of a unified diff, whose next line looks like a shell's trace. */
 const DIFF_START = /(?:^|\s)--- \S/;
-/** rsyslog drops the space before the `>`. With other text behind it, that is a quotation. */
+/**
+ * The line that closes a block. rsyslog drops the space before the `>`, so a bare `>` counts too, unless text other
+ * than a pair follows it, as in a quoted mail.
+ */
 const TABBED_BLOCK_END = /^ >|^>(?:\s?$| [^\s="]+=)/;
 
-/** The weakest sign that ends a record. Where it is not listed, the record is quoting output, and that is `STRONG`. */
+/**
+ * The weakest foreign sign that ends a record in each state. In the other states the record may be quoting a command's
+ * output, so it takes a `STRONG` sign.
+ */
 const WEAKEST_SIGN: Partial<Record<Expectation, Strength>> = {
   'unlikely-text': WEAK,
   'old-trace': WEAK,
@@ -45,7 +53,7 @@ function readFirstLine({ first, header, traceMarker, isCollapsed }: RecordDraft,
   const { text, end } = first;
   const start = header.bodyStart;
   if (traceMarker !== null) {
-    // A collapsed block is all on this line.
+    // In a log that has lost its newlines, this one line may hold the whole Trace block.
     if (isCollapsed && hasAt(text, '] END', trimmedEnd(text, start, end) - 5)) writer.expects = 'nothing';
     else writer.expects = hasNestedTiming(text, start + traceMarker.length, end) ? 'trace' : 'old-trace';
     return;
@@ -74,7 +82,7 @@ function hasOpenQuote(message: string): boolean {
   return isOpen;
 }
 
-/** After a line of pairs, only what they left open can continue the record. */
+/** After a line of `key=value` pairs, the record goes on only if they left a block or a bracket open. */
 function expectRestOf(pairs: Payload | null, { text, end }: Line, start: number, writer: Writer): void {
   writer.expects = pairs?.unclosed ?? 'nothing';
   if (writer.expects === 'bracket') writer.openBrackets = Math.max(1, bracketBalance(text, start, end));
@@ -95,8 +103,8 @@ export function provablyContinues(draft: RecordDraft, line: Line): boolean {
 }
 
 /**
- * Whether a line that proves nothing is taken for more of the record's text. How the text ends decides which signs
- * count.
+ * Whether a line that is neither a Trace line nor a block line continues the record's message. It does unless it shows
+ * a foreign sign, and the way the message ends decides how strong that sign must be.
  */
 export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }: Settings): boolean {
   const expects = expectationOf(draft);
@@ -108,8 +116,8 @@ export function probablyContinues(draft: RecordDraft, line: Line, { isForeign }:
 }
 
 /**
- * Whether the line is the writer's next record, behind one space that a paste has added. A log that a message quotes
- * has another pid, or follows a message that announces it.
+ * Whether the line is the writer's next record, indented by one space in a paste. If its pid differs, or the open
+ * message announces more, it is taken for a log that the message quotes.
  */
 export function isShiftedRecord(draft: RecordDraft, { text, start, end }: Line): boolean {
   const isShifted = text[start] === ' ' && scanHeader(text, start + 1, end)?.caller.pid === draft.header.caller.pid;
@@ -120,7 +128,10 @@ export function isQuoting(expects: Expectation): boolean {
   return expects === 'quoted-text' || expects === 'ruled-text';
 }
 
-/** Such as the `...` with which people shorten a log. An open bracket, a rule of dashes and `[]` are some output. */
+/**
+ * Whether the line has no letters, like the `...` with which people shorten a log. An open bracket, a rule of dashes,
+ * `[]` and `{}` do not count, because programs print those.
+ */
 function isMerePunctuation(content: string): boolean {
   return (
     !/\p{L}|\[\]|\{\}/u.test(content) && bracketBalance(content, 0, content.length) <= 0 && !isRule(content.trim())
@@ -157,7 +168,10 @@ export function readLaterLine({ first: { writer }, traceMarker }: RecordDraft, l
   }
 }
 
-/** A message of several lines is quoting output, until the brackets that it opened have closed. */
+/**
+ * Reads a later line of a printf message. Such a message is taken to be quoting output until the brackets that it
+ * opened have closed.
+ */
 function readLaterText(text: string, writer: Writer): void {
   const wasOpen = writer.openBrackets > 0;
   writer.openBrackets = Math.max(0, writer.openBrackets + bracketBalance(text, 0, text.length));

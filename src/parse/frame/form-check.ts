@@ -18,12 +18,13 @@ const UNKNOWN_WRAPPER: Diagnostic = {
     'The klog stands inside a format that is not read, such as YAML, logfmt or JSON strings. ' +
     'Ask the tool for JSON rows, or pass the text inside to parseKlogLines.',
 };
-/** As `jq` prints a string without `-r`. */
+/** The end of a line that `jq` printed as a quoted string, as it does without `-r`. */
 const CLOSING_QUOTE = /",?\r?$/;
 
 /**
- * Reports, once, an input that holds its klog in a form that this call does not read. A log may start with JSON or
- * with a line that quotes klog, so such a line waits in the queue for a record to clear it.
+ * Reports, once, that the input holds its klog in a form that this call does not read, such as a JSON document or CSV.
+ * A real log may also start with JSON or with a line that quotes klog. So the suspect line waits in the queue, and
+ * loses its diagnostic if a record follows.
  */
 export class FormCheck implements Holder {
   private readonly detector = new FormDetector();
@@ -36,7 +37,7 @@ export class FormCheck implements Holder {
     private readonly isExport: boolean,
   ) {}
 
-  /** Returns whether it has given the draft its place in the queue. */
+  /** Looks at a text line. Returns `true` if it has put the draft into the queue, so that the caller must not. */
   seeText(draft: TextDraft): boolean {
     if (this.isOver) return false;
     const { detector } = this;
@@ -57,7 +58,10 @@ export class FormCheck implements Holder {
     return true;
   }
 
-  /** Behind mere indentation or a quote, a record may be a string of the format that is not read. */
+  /**
+   * A record shows that the input is a log, unless only indentation or a quote stands before it. It may then be a
+   * string inside a format that is not read.
+   */
   seeRecord(line: Line): void {
     if (this.isOver) return;
     const prefix = line.envelope?.prefix ?? null;
@@ -68,7 +72,10 @@ export class FormCheck implements Holder {
     }
   }
 
-  /** A JSON record may be the last item of a document's array. */
+  /**
+   * A JSON record does not show that a suspected document is a log, because it may be the last item of that document's
+   * array.
+   */
   seeJsonRecord(line: Line): void {
     if (this.suspect?.draft.first.diagnostic !== DOCUMENT) this.seeRecord(line);
   }

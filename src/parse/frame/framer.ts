@@ -18,7 +18,10 @@ export class Framer implements ContentSink {
   private readonly records: OpenRecords;
   private readonly formCheck: FormCheck;
   private latest: Slot<RecordDraft> | null = null;
-  /** The current line as it was before envelopes that are only a guess came off, if that writer has an open record. */
+  /**
+   * The current line with its guessed envelopes, such as a prefix or a bare time, still on. It is set only while the
+   * outer writer has an open record, which the line might continue as it stands.
+   */
   private beforeGuess: Line | null = null;
 
   constructor(
@@ -38,7 +41,7 @@ export class Framer implements ContentSink {
       return true;
     }
     const json = scanJsonRecord(line.text, line.start, line.end, null);
-    // Any other may yet turn out to be a collector's row.
+    // A JSON record that is not certain may be a collector's row, so the envelopes are tried first.
     if (json?.isCertain === true) {
       this.addJsonRecord(line, json);
       return true;
@@ -69,7 +72,10 @@ export class Framer implements ContentSink {
     return this.queue.bypass();
   }
 
-  /** An indented line is judged as it stands, so that a header or an envelope that it quotes stays text. */
+  /**
+   * Offers a line without a header to the open record. An indented line is judged before any envelope comes off, so
+   * that a header or an envelope that a message quotes stays text.
+   */
   private offerLaterLine(line: Line): boolean {
     const open = this.records.of(line.writer);
     if (open === null) {
@@ -86,7 +92,10 @@ export class Framer implements ContentSink {
     return false;
   }
 
-  /** What looks like colour, a time or a prefix may be the text of a message that is quoting something. */
+  /**
+   * Chooses between the line with its guessed envelopes and without them. When a message quotes a command's output,
+   * what looks like colour, a time or a prefix is part of that output and must stay.
+   */
   private chooseReading(line: Line): Line {
     const { beforeGuess } = this;
     const outer = beforeGuess?.writer.open?.draft.first;
@@ -113,7 +122,11 @@ export class Framer implements ContentSink {
     this.queue.add({ kind: 'json', first: line, json }, this.records);
   }
 
-  /** A guess is not enough to say that two writers interleave, so a record on either side of one ends the other's. */
+  /**
+   * Closes the records that a new record ends. Two writers that differ only by a guessed envelope, such as a prefix,
+   * may really be one. So a record with the prefix also closes an open printf record without it, and the other way
+   * round.
+   */
   private closeEarlier(writer: Writer, isGuessed: boolean): void {
     this.records.close(writer);
     writer.isInTruncatedRecord = writer.isPanicking = false;
@@ -143,7 +156,10 @@ export class Framer implements ContentSink {
     return true;
   }
 
-  /** Some tools put their prefix before a record's first line alone, but a Trace line's id proves where it belongs. */
+  /**
+   * Adds a line that continues no record of its own writer. Some tools put their prefix only before a record's first
+   * line, so a Trace line still joins the record before it if their ids match.
+   */
   private addStray(line: Line): void {
     const { latest } = this;
     const isItsTraceLine =

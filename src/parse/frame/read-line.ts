@@ -17,7 +17,10 @@ export function headerOf(line: Line): Header | null {
   return header;
 }
 
-/** A highlighter that colours the header alone resets the colour just before or after the header's last space. */
+/**
+ * Where the body starts when a colour code follows the header. A highlighter that colours only the header resets the
+ * colour just before or just after the header's last space.
+ */
 function afterClosingColor({ text, end, format }: Line, at: number): number {
   if (text.charCodeAt(at - 1) === SPACE) {
     return at + (format?.name === 'color' ? (RESET_COLOR.exec(text.slice(at, end))?.[0].length ?? 0) : 0);
@@ -25,7 +28,10 @@ function afterClosingColor({ text, end, format }: Line, at: number): number {
   return Math.min(end, skipColorsAndSpace(text, at));
 }
 
-/** Reads a line that belongs to no record, and notes a panic, which lasts until a strong sign of something else. */
+/**
+ * Reads a line that belongs to no record. After a panic's first line, the writer's lines count as part of the panic
+ * until one has a strong sign of something else.
+ */
 export function readTextLine(line: Line): TextDraft {
   const { writer } = line;
   const content = contentOf(line);

@@ -12,7 +12,10 @@ export function createRecordDraft(
   return { kind: 'record', first, header, traceMarker, isCollapsed, lines: null, limit: 'none' };
 }
 
-/** The stage after the framer. An object and not a callback: V8 would optimise for one parser's closure alone. */
+/**
+ * The stage after the framer. It is an object and not a callback, because V8 would optimise a callback for one parser's
+ * closure, and start again for the next parser.
+ */
 export interface DraftSink {
   add(draft: Draft): void;
 }

@@ -1,5 +1,5 @@
 /**
- * What ended a line. `'space'` parts the records of a collapsed log, `'limit'` is `maxEntryLength`,
- * and `'none'` is the end of the input.
+ * What ended a line. `'space'` is the space between two records of a log that has lost its newlines. `'limit'` means
+ * that the line reached `maxEntryLength`, and `'none'` that the input ended.
  */
 export type Ending = 'lf' | 'crlf' | 'space' | 'limit' | 'none';

@@ -23,7 +23,9 @@ export class GatheredLines<Line extends LineText> {
   last: Line;
   /** Whether one of the lines is a row with an earlier time than the row before it. */
   hasLateRow = false;
-  /** Whether some line has shown that this text's line ends are LF, which makes a CR data. */
+  /**
+   * Whether some line ends in LF alone. The log then does not use CRLF, so a CR at a line's end is part of the message.
+   */
   hasBareLf = false;
   private readonly raws = new TextBuffer();
   private readonly contents = new TextBuffer();
@@ -42,7 +44,7 @@ export class GatheredLines<Line extends LineText> {
   }
 
   add(line: Line): void {
-    // Whether a CR is data is known only at the end, so until then it stands in the contents as CRLF.
+    // A later line may show that this CR is part of the message, so it is kept until `content` is called.
     if (this.endsInCr(this.last)) this.contents.add('\r\n');
     else if (this.hasBreaks) this.contents.add('\n');
     this.hasLateRow ||= isRow(line.envelope) && isEarlier(line.stamp, this.last.stamp);
@@ -54,19 +56,22 @@ export class GatheredLines<Line extends LineText> {
     return this.raws.toString();
   }
 
-  /** The text as klog wrote it, without envelopes. A CR is data only if another line ends in a bare LF. */
+  /** The text as klog wrote it, without envelopes. A CR at a line's end stays only if `hasBareLf` is true. */
   content(): string {
     const content = this.contents.toString();
     if (!this.hasBreaks) return content.replaceAll('\r\n', this.hasBareLf ? '\r' : '');
     return this.hasBareLf ? content : content.replaceAll('\r\n', '\n');
   }
 
-  /** How much stands in `content()` between this line and the next. */
+  /** How many characters stand in `content()` between this line and the next. */
   breakLength(line: Line): number {
     return Number(this.hasBareLf && this.endsInCr(line)) + Number(this.hasBreaks);
   }
 
-  /** The CR behind a part that was decoded, as from a Docker row, ends the row and is none of the part. */
+  /**
+   * Whether a CR follows the line's content. The CR at the end of a Docker row follows the row, and not the part of a
+   * line that was decoded from it, so it does not count.
+   */
   private endsInCr({ text, end, ending }: Line): boolean {
     return ending === 'crlf' && (this.hasBreaks || text.charCodeAt(end) === CR);
   }

@@ -3,7 +3,9 @@ import type { DraftSink } from './draft.js';
 import type { Ending } from './ending.js';
 import { Line, type Origin, type Writer } from './state.js';
 
-/** What a caller knew about a line that it had split itself: an envelope that is not in the text. */
+/**
+ * The envelope that a caller gave beside a line, such as the pod and time of a row. It is not part of the line's text.
+ */
 export interface GivenWrapping {
   readonly format: Wrapping['format'];
   readonly layer: Omit<Layer, 'content'>;
@@ -13,7 +15,8 @@ export interface GivenWrapping {
 export interface LineSink {
   accept(line: Line, given: GivenWrapping | null): void;
   /**
-   * The writer's next line starts with a header. Returns where whole records may go, unless they must wait their turn.
+   * Announces that the writer's next line starts with a header. Returns the sink that may take whole records directly,
+   * or `null` if earlier entries are still waiting.
    */
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null;
 }
@@ -22,7 +25,7 @@ export interface LineSink {
 export interface ContentSink extends Pick<LineSink, 'startRecord'> {
   /** Takes the line if its content is klog as it stands, so that no more envelopes should come off. */
   offer(line: Line): boolean;
-  /** Takes a line that was offered in vain and has no envelope left. */
+  /** Takes a line that `offer` refused and that has no envelope left. */
   add(line: Line): void;
   /** Takes what is left of a line that a limit truncated. It is text, whatever it looks like. */
   addExcess(line: Line): void;
@@ -59,8 +62,8 @@ export function withText(line: Line, text: string, origin: Origin, textOffset: n
 }
 
 /**
- * Takes the first of two lines off the front of one, and leaves the second. The content of the first ends at `end`,
- * and the second starts at `nextStart` of the text and `nextOffset` of the input.
+ * Splits a line in two. It returns the first part, and changes `line` into the second. The content of the first ends at
+ * `end`, and the second starts at `nextStart` of the text and `nextOffset` of the input.
  */
 export function takeFront(line: Line, end: number, ending: Ending, nextStart: number, nextOffset: number): Line {
   const front = copyLine(line);

@@ -4,7 +4,10 @@ import type { Draft, Holder, Line, PartialDraft, Slot } from './state.js';
 /** An open record closes after this many lines in a row that are blank or from other writers, which bounds memory. */
 export const MAX_IDLE_LINES = 1000;
 
-/** A record that gets a line now and then would otherwise hold back a busy writer for ever. */
+/**
+ * Limits on what may wait behind an open record. Without them, a record that gets a line now and then would hold back
+ * another writer's entries for ever.
+ */
 const MAX_WAITING_ENTRIES = 20_000;
 const MAX_WAITING_LENGTH = 2 ** 24;
 
@@ -15,7 +18,7 @@ export class DraftQueue {
   private head: Slot | null = null;
   private tail: Slot | null = null;
   private length = 0;
-  /** What has been read before the current line. */
+  /** How many lines came before the current one. */
   lineCount = 0;
   private lineStart = 0;
   private lineEnd = 0;
@@ -67,12 +70,12 @@ export class DraftQueue {
     else this.hold(draft, holder).isHeld = false;
   }
 
-  /** Where drafts go once they leave the queue, if none is waiting. */
+  /** The sink that a complete draft may go to directly; `null` if earlier drafts are still waiting. */
   bypass(): DraftSink | null {
     return this.release() === null ? this.sink : null;
   }
 
-  /** The slot's draft has taken the current line. */
+  /** Notes that the slot's draft has taken the current line, so that it does not count as idle. */
   renew(slot: Slot): void {
     slot.lastLineCount = this.lineCount + 1;
     slot.lastEnd = this.lineEnd;
@@ -95,7 +98,9 @@ export class DraftQueue {
     this.length--;
   }
 
-  /** Only the oldest slot is watched, so a holder has its own checked before it adds a line. */
+  /**
+   * The queue checks only its oldest slot after each line, so a holder calls this before it adds a line to any slot.
+   */
   expireIfIdle(slot: Slot): void {
     if (this.isIdle(slot)) slot.holder.review(slot, 'idle');
   }
@@ -105,7 +110,7 @@ export class DraftQueue {
     return this.head?.draft.first ?? null;
   }
 
-  /** Hands on all that the next chunk could not change. */
+  /** Hands on the drafts that the next chunk could not change. */
   pause(): void {
     for (let oldest = this.release(); oldest !== null; oldest = this.release()) {
       oldest.holder.review(oldest, 'pause');
@@ -113,7 +118,10 @@ export class DraftQueue {
     }
   }
 
-  /** Hands on all that may be complete, which overtakes the rest. A draft that has a line past `upToLineCount` stays. */
+  /**
+   * Hands on every draft that may be complete, even if an unfinished one stands before it. A draft that got a line
+   * after line `upToLineCount` stays.
+   */
   flush(upToLineCount = Infinity): void {
     const slots = this.slots().filter(({ lastLineCount }) => lastLineCount <= upToLineCount);
     for (const slot of slots) if (slot.isHeld) slot.holder.review(slot, 'flush');
@@ -125,7 +133,7 @@ export class DraftQueue {
     for (let oldest = this.release(); oldest !== null; oldest = this.release()) oldest.holder.review(oldest, 'end');
   }
 
-  /** Hands on what nothing holds back, and returns the slot that holds back the rest. */
+  /** Hands on the finished drafts at the front of the queue, and returns the first slot that is still held. */
   private release(): Slot | null {
     while (this.head !== null && !this.head.isHeld) this.handOn(this.head);
     return this.head;

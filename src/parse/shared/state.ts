@@ -13,11 +13,11 @@ import type { Ending } from './ending.js';
 import type { GatheredLines } from './gathered-lines.js';
 
 /**
- * What the stages hand on, up to the framer. Each envelope that comes off gives a line with a narrower content. It is a
- * class because V8 may take the objects of a literal for long-lived, and then makes every later one costly.
+ * A line on its way from the splitter to the framer. Taking an envelope off gives a new line with a narrower content.
+ * It is a class because V8 may decide that the objects of a literal are long-lived, and then allocates them slowly.
  */
 export class Line {
-  /** `text` starts at `textOffset` in its origin. */
+  /** What `text` was taken from. It starts at `textOffset` there. */
   origin: Origin = INPUT;
   textOffset: number;
   /** A header in `text` that the splitter has already had to read. */
@@ -25,7 +25,7 @@ export class Line {
   envelope: Envelope | null = null;
   /** The innermost envelope that has come off. */
   format: Wrapping['format'] | null = null;
-  /** The collector's time, in the spelling that tells most. */
+  /** The collector's time. Of several envelopes' times, one with a year and a zone is preferred. */
   stamp: string | null = null;
   /** The place in the queue that the line's first part took, if its collector split it. */
   slot: Slot | null = null;
@@ -68,9 +68,9 @@ export interface RecordDraft {
   readonly traceMarker: string | null;
   /** Whether the record's own newlines may have become spaces. */
   readonly isCollapsed: boolean;
-  /** All its lines, unless `first` holds them. */
+  /** All the lines of the record, or `null` if `first` holds all of its text. */
   lines: GatheredLines<Line> | null;
-  /** The limit that ended it before its time. */
+  /** The limit that closed the record early, if one did. */
   limit: 'none' | 'length' | 'waiting';
 }
 
@@ -86,7 +86,7 @@ export interface TextDraft {
   readonly format: TextEntry['format'];
 }
 
-/** A line that its collector split. It keeps a place in the queue for whatever it turns out to be. */
+/** A long line that its collector split into parts. It holds a place in the queue until the last part has come. */
 export interface PartialDraft {
   readonly kind: 'partial';
   readonly first: Line;
@@ -94,8 +94,9 @@ export interface PartialDraft {
 }
 
 /**
- * Why a holder is asked about its slot. It must let go when the slot is `'idle'` or `'crowded'`, and at the `'end'`.
- * It may at a `'pause'` between chunks, at a `'flush'`, and after the `'last-line'`.
+ * Why the queue asks a holder to review its slot. The holder must release a slot that has waited too long (`'idle'`),
+ * that holds back too many entries (`'crowded'`), or that is left at the `'end'`. It may release one at a `'pause'`
+ * between chunks, at a `'flush'`, and after the `'last-line'`.
  */
 export type Occasion = 'pause' | 'flush' | 'last-line' | 'idle' | 'crowded' | 'end';
 
@@ -109,7 +110,7 @@ export interface Slot<Content = Draft | PartialDraft> {
   draft: Content;
   isHeld: boolean;
   holder: Holder;
-  /** The count of lines, and of characters, up to the draft's latest line. */
+  /** How many lines, and how many characters, had been read when the draft got its latest line. */
   lastLineCount: number;
   lastEnd: number;
   previous: Slot | null;
@@ -128,34 +129,37 @@ export interface RepeatedEnvelope {
 }
 
 /**
- * What could continue an open record. Its first line stays `'unread'` until the answer is needed, which it seldom is:
- * most records are followed by a header.
+ * Which kind of line could continue an open record. Finding that out means reading the record's first line, so the
+ * value stays `'unread'` until it is needed. It seldom is, because most records are followed by a header.
  */
 export type Expectation =
   | 'unread'
   | 'nothing'
   /** The message looks complete: it is one line, or its brackets have closed. */
   | 'unlikely-text'
-  /** It announces more, or already spans lines. */
+  /** The message announces more, as with a final colon, or already spans several lines. */
   | 'quoted-text'
-  /** It has a rule of dashes that no second one has answered. */
+  /** The message has opened a section with a rule of dashes, and no second rule has closed it. */
   | 'ruled-text'
-  /** A Trace from before Kubernetes 1.19, which may have no END line, and one since. */
+  /** A Trace from before Kubernetes 1.19 may have no END line. A later one, `'trace'`, always has. */
   | 'old-trace'
   | 'trace'
-  /** A `key=<` block, before and after a line has shown that its tabs are intact. */
+  /** A `key=<` block is open. It becomes `'tabbed-block'` once a line has shown that its tabs are intact. */
   | 'block'
   | 'tabbed-block'
   | 'bracket';
 
-/** Enough of a learnt prefix to tell quickly that a line lacks it. */
+/** The length and last character of a known prefix, which are enough to rule out most lines quickly. */
 export interface PrefixOutline {
   readonly length: number;
   readonly lastCharacter: string;
   readonly hasClock: boolean;
 }
 
-/** Whoever sends lines through one stack of envelopes. Each stage keeps what it knows of them in its own section. */
+/**
+ * One source of lines, such as a container's stderr, as its envelopes name it. The members are grouped by the stage
+ * that keeps them.
+ */
 export class Writer {
   // The table of writers
   readonly outerId: number;
@@ -165,7 +169,7 @@ export class Writer {
   // Unwrap
   partial: Slot<PartialDraft> | null = null;
   lastPartContinues: LineContinuation = 'no';
-  /** A Docker row of its has proved whole although it had no newline, so the next ones are whole too. */
+  /** One of its Docker rows lacked a newline and was still a whole line, so its next rows are taken as whole too. */
   hasLostNewlines = false;
   /** A limit truncated its partial line, and parts of that are still to come. */
   isInTruncatedLine = false;
@@ -174,16 +178,19 @@ export class Writer {
   hasSentKlog = false;
   /** The envelope that came off its latest wrapped line, if the fast lane can match that. */
   repeated: RepeatedEnvelope | null = null;
-  /** Longest first. Each of these prefixes is a writer inside this one. */
+  /** The prefixes that its lines have had, longest first. Each prefix stands for a writer inside this one. */
   prefixes: readonly PrefixOutline[] = [];
-  /** Indentation, `> ` or the like, which holds only until a line lacks it. */
+  /** Indentation, `> ` or the like before its lines. It is forgotten as soon as a line lacks it. */
   decoration = '';
 
   // Frame
   open: Slot<RecordDraft> | null = null;
   expects: Expectation = 'nothing';
   openBrackets = 0;
-  /** Blank lines since the open record's last. They are entries of their own unless another line continues it. */
+  /**
+   * The blank lines after the open record. They join the record if a later line continues it, and otherwise become
+   * entries.
+   */
   blanks: Slot<TextDraft>[] = [];
   /** Its latest record was closed early, and lines of that may still come. */
   isInTruncatedRecord = false;
@@ -191,13 +198,13 @@ export class Writer {
 
   // Assemble
   readonly clock: WriterClock;
-  /** How its time has gone from entry to entry, by its collector's stamps and its own clock. */
+  /** How often its time has risen and fallen from one entry to the next. */
   readonly trend = new Trend();
   lastStamp = '';
   lastClock: Instant | null = null;
   /** The latest time among its JSON rows so far. */
   latestRowStamp: string | null = null;
-  /** Whether its last row came late, and if not, whether it had a header. */
+  /** `'late'` if its last row was out of order. Otherwise it says whether that row had a klog header. */
   lastRow: 'late' | 'header' | 'no-header' = 'header';
 
   constructor(

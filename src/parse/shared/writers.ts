@@ -1,7 +1,7 @@
 import { detachString } from '../../support/strings.js';
 import { Writer } from './state.js';
 
-/** Past this many, the half that has been silent for longest is forgotten. */
+/** When there are this many writers, the half that has been silent for longest is forgotten. */
 const MAX_WRITERS = 10_000;
 const MAX_NAME_LENGTH = 1024;
 
@@ -16,7 +16,7 @@ export class Writers {
   /** The writer that an envelope names on a line of the outer one, if it is known. */
   find(outer: Writer, name: string): Writer | undefined {
     if (name === '') return outer;
-    // Lines mostly come from the same writer as the one before, which is spared the map.
+    // Most lines come from the same writer as the line before, which saves a lookup in the map.
     const inner = outer.lastInner?.name === name ? outer.lastInner : this.byKey.get(keyOf(outer, name));
     if (inner !== undefined) this.use(outer, inner);
     return inner;

@@ -16,9 +16,9 @@ export interface SplitterPosition {
 const LAST_LETTER_OF_END = 0x44;
 
 /**
- * Takes the commonest records straight to the builder: a line or a Trace block with a header on the line after it,
- * bare or in the envelope of the line before. It gives the drafts that unwrapping and framing would, and stops at
- * anything else.
+ * Takes the commonest records straight to the builder. These are single lines and Trace blocks that are followed by
+ * another header, and that have either no envelope or the same one as the line before. It makes the same drafts as
+ * unwrapping and framing would, and stops at any other line.
  */
 export class FastLane {
   constructor(
@@ -27,7 +27,7 @@ export class FastLane {
     private readonly writer: Writer,
   ) {}
 
-  /** Takes records from the line at `from` on, and returns where the first line that it left starts. */
+  /** Takes records from the line at `from` on, and returns the start of the first line that it did not take. */
   take(text: string, from: number, firstLf: number, position: SplitterPosition): number {
     if (this.settings.collapsed === true) return from;
     const { repeated, hasNoBreakSpaces } = this.writer;
@@ -52,7 +52,7 @@ export class FastLane {
     let header = this.headerOfLine(text, start, findContent(repeated, text, start), lf);
     while (header !== null) {
       const traceMarker = scanTraceMarker(text, header.bodyStart, lf);
-      // The record's text without its envelopes, once that is not one stretch of the chunk.
+      // The earlier lines of a Trace block in envelopes, joined without those envelopes.
       let joined = '';
       let lastStart = header.start;
       let lineCount = 1;
@@ -90,7 +90,7 @@ export class FastLane {
     return start;
   }
 
-  /** Takes a record that has been split from a collapsed line, if it is bare. */
+  /** Takes a record that has been split from a collapsed line, if it has no envelope and no colour. */
   takeCollapsed(part: Line): boolean {
     const { text, header, start, end } = part;
     const isBare = header?.start === start && header.bodyStart < end && text.charCodeAt(header.bodyStart) !== ESCAPE;
@@ -106,7 +106,10 @@ export class FastLane {
       : null;
   }
 
-  /** Whether no colour code closes the header, and no other record could hide in the line. */
+  /**
+   * Whether the line needs no closer look: no colour code follows its header, and it cannot be several records that
+   * have lost their newlines.
+   */
   private isPlain(text: string, { caller: { padding }, bodyStart }: Header, lf: number): boolean {
     if (text.charCodeAt(bodyStart) === ESCAPE) return false;
     return padding === 'kept' || (padding === 'none' && nextHeaderCandidate(text, bodyStart) > lf);
@@ -123,7 +126,10 @@ function findContent(repeated: RepeatedEnvelope | null, text: string, lineStart:
   return hasAt(text, afterTime, timeEnd) ? timeEnd + afterTime.length : -1;
 }
 
-/** Whether the content at `nextStart` is of the same block, and the line that ends at `lf` is surely not its END. */
+/**
+ * Whether the line at `nextStart` continues the Trace block. The answer is no if the line before it, which ends at
+ * `lf`, might be the block's END line.
+ */
 function continuesTrace(text: string, lf: number, nextStart: number, traceMarker: string): boolean {
   const last = text.charCodeAt(lf - 1);
   const mayGoOn = traceMarker !== '' && last > SPACE && last !== LAST_LETTER_OF_END;

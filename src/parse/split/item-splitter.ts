@@ -9,7 +9,7 @@ import { Splitter } from './splitter.js';
 export interface Item {
   readonly text: string;
   readonly wrapping: GivenWrapping | null;
-  /** What is wrong with it. Its first line carries this to its entry. */
+  /** What is wrong with the item. The entry that its first line belongs to gets this diagnostic. */
   readonly diagnostic?: Diagnostic | undefined;
 }
 
@@ -18,12 +18,15 @@ const BATCH_SIZE = 512;
 /** Keeps a batch well below the longest string. */
 const MAX_BATCHED_LENGTH = 65_536;
 
-/** Turns items into lines. One may still hold several, have lost its newlines or be too long, so each is split. */
+/**
+ * Turns items into lines. Each item goes through the splitter, because it may hold several lines, have lost its
+ * newlines or be too long.
+ */
 export class ItemSplitter implements LineSink {
   private readonly splitter: Splitter;
   private batch: string[] = [];
   private itemCount = 0;
-  /** The item that is being split, unless a batch is. */
+  /** The item that is being split; `null` while a batch of bare lines is being split. */
   private item: Item | null = null;
   private diagnostic: Diagnostic | null = null;
 
@@ -75,7 +78,10 @@ export class ItemSplitter implements LineSink {
     this.next.accept(line, wrapping);
   }
 
-  /** An item's lines need its number and envelope. */
+  /**
+   * The fast lane may take only a batch, because the lines of a single item must get its number and envelope in
+   * `accept`.
+   */
   startRecord(writer: Writer, isGuessed: boolean): DraftSink | null {
     return this.item === null ? this.next.startRecord(writer, isGuessed) : null;
   }

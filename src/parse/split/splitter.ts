@@ -112,7 +112,8 @@ export class Splitter {
     let limit = start + this.settings.maxEntryLength - this.held.length;
     const splitsSurrogatePair = (text.charCodeAt(limit) & 0xfc00) === 0xdc00;
     if (splitsSurrogatePair && this.settings.maxEntryLength > 1) limit--;
-    // A text of its own, so that no scanner sees past the limit, where another chunking would have nothing.
+    // The part gets a string of its own. Otherwise a scanner could read past the limit, and the result would depend on
+    // where the chunks end.
     const own = text.slice(start, limit);
     this.next.accept(this.takeLine(own, 0, Math.min(limit, end) - start, own.length, 'limit', null), null);
     return limit;

@@ -27,14 +27,15 @@ export function innerLine(outer: Line, wrapping: Wrapping, writer: Writer): Line
 }
 
 /**
- * Adds what an envelope says to the line. An inner one is nearer to the writer, so it wins, unless its time tells less.
+ * Adds what an envelope says to the line. Where two envelopes disagree, the inner one wins, because it is nearer to the
+ * writer. The outer one's time stays if it has a year or a zone that the inner one's lacks.
  */
 export function wrapLine(line: Line, { format, layer }: GivenWrapping, writer: Writer): void {
   const outer = line.envelope;
   const { facts } = layer;
   const stamp = layer.stamp ?? facts.time ?? null;
   const hasBetterTime = line.stamp === null || (stamp !== null && stampRank(stamp) >= stampRank(line.stamp));
-  // A prefix may be read in several steps, and is still one.
+  // A name and the indentation behind it come off in two steps, but are reported as one prefix.
   const extendsPrefix = format.name === 'prefix' && line.format?.name === 'prefix';
   const isRepeated = extendsPrefix || (format.name === 'color' && outer?.formats.includes('color') === true);
   const envelope: Envelope = {
@@ -67,13 +68,14 @@ export function takeDecodedLine(line: Line): Line | null {
   const { text, start } = line;
   const lf = text.indexOf('\n', start);
   const nextOffset = lf < 0 || lf === text.length - 1 ? null : offsetInInput(line, lf + 1);
-  // A line needs a stretch of the input of its own.
+  // The text is not split at a newline that has no position of its own in the input, since each line needs its own
+  // `raw`.
   if (nextOffset === null || nextOffset === offsetInInput(line, lf)) return null;
   const hasCr = lf > start && text.charCodeAt(lf - 1) === CR;
   return takeFront(line, hasCr ? lf - 1 : lf, hasCr ? 'crlf' : 'lf', lf + 1, nextOffset);
 }
 
-/** The line end of decoded text is its own, not that of the line that held it. */
+/** Takes the line end off decoded text. That line end counts, and not the one of the row that held the text. */
 export function trimDecodedEnd(line: Line): void {
   if (line.end > line.start && line.text.charCodeAt(line.end - 1) === LF) line.end--;
   const hasCr = line.end > line.start && line.text.charCodeAt(line.end - 1) === CR;
@@ -81,7 +83,10 @@ export function trimDecodedEnd(line: Line): void {
   if (line.ending !== 'limit' && line.ending !== 'space') line.ending = hasCr ? 'crlf' : 'lf';
 }
 
-/** `null` for a line that was joined from parts, whose `raw` is no one stretch of the input. */
+/**
+ * The offset in the input of an index in the line's text. It is `null` for a line that was joined from parts, because
+ * those do not stand together in the input.
+ */
 function offsetInInput({ origin, textOffset }: Line, index: number): number | null {
   if (origin.kind !== 'decoded') return origin.kind === 'input' ? textOffset + index : null;
   return offsetInInput(origin.outer, origin.outer.start + (origin.positions()[textOffset + index] ?? 0));

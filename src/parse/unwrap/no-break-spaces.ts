@@ -4,7 +4,8 @@ import type { Line } from '../shared/state.js';
 import { findPrefixLength } from './prefixes.js';
 
 /**
- * Whether no-break spaces alone keep the content from starting a record. Behind a clean prefix, they are its writer's.
+ * Whether the content would start a record if its no-break spaces were plain ones. If they all stand behind a prefix,
+ * the answer is no: the prefix comes off first, so that only its writer is affected.
  */
 export function hidesHeader(content: string): boolean {
   const firstNoBreak = content.indexOf(NO_BREAK_SPACE);

@@ -25,7 +25,7 @@ export class PartialLines {
     if (slot === null) {
       if (!goesOn) return part;
       const parts = new GatheredLines(part, false, this.settings.keepsLines);
-      // Every part of a record's later line may end in a CR that is data.
+      // If the open record's first line ended in LF alone, a CR at the end of a part belongs to the message.
       parts.hasBareLf ||= writer.open?.draft.first.ending === 'lf';
       writer.partial = this.queue.hold({ kind: 'partial', first: part, parts }, this.holder);
       return null;
@@ -36,7 +36,9 @@ export class PartialLines {
     return goesOn ? null : finish(slot);
   }
 
-  /** Returns the writer's unfinished line if this part is no more of it, or does not fit into it. */
+  /**
+   * Ends and returns the writer's unfinished line if this part starts a new record, or would make that line too long.
+   */
   endBefore(part: Line): Line | null {
     const { writer, raw, ending } = part;
     if (writer.partial === null) return null;

@@ -11,7 +11,7 @@ import type { PrefixOutline, Writer } from '../shared/state.js';
 import type { Writers } from '../shared/writers.js';
 
 const PREFIX: Wrapping['format'] = { name: 'prefix', trust: 'guess' };
-/** Enough for a prefix of every length that is allowed. */
+/** A prefix has at most 512 characters, so this leaves room for one outline of each length. */
 const MAX_OUTLINES = 512;
 /** A time of day, perhaps behind its date, or the seconds since boot. */
 const CLOCK = /(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?|\[[ \d]{1,12}\.\d{6}\]/g;
@@ -35,7 +35,7 @@ export function learnPrefix(content: string, outer: Writer): Wrapping | null {
     outer.decoration = detachString(decoration);
     return toWrapping(content, decoration, fullLength);
   }
-  // Indentation behind a name is a prefix of its own, since it may end while the name goes on.
+  // Indentation behind a name is learnt as a separate prefix, because later lines may have the name without it.
   const name = text.slice(0, text.trimEnd().length + 1);
   const shape = maskClocks(name);
   addOutline(outer, { length: name.length, lastCharacter: shape.slice(-1), hasClock: shape !== name });
@@ -68,7 +68,7 @@ function addOutline(outer: Writer, added: PrefixOutline): void {
   outer.prefixes = [added, ...outer.prefixes.slice(1 - MAX_OUTLINES)].sort((a, b) => b.length - a.length);
 }
 
-/** A clock changes from line to line. */
+/** Replaces clocks with zeros, so that prefixes that differ only in their time are equal. */
 function maskClocks(text: string): string {
   return text.replace(CLOCK, (clock) => '0'.repeat(clock.length));
 }
@@ -119,7 +119,10 @@ function findRecordStart(content: string): number {
   return isJsonFirst && scanJsonRecord(content, jsonStart, content.length, null) !== null ? jsonStart : headerStart;
 }
 
-/** Behind unknown text, JSON that says nothing of its time or writer is some tool's result, and no collector's row. */
+/**
+ * Whether the text is a record inside a known envelope. Behind a prefix, JSON that names neither a time nor a writer is
+ * taken for some tool's output, and not for a collector's row.
+ */
 function wrapsRecord(wrapped: string): boolean {
   const wrapping = readEnvelope(wrapped);
   if (wrapping === null) return false;

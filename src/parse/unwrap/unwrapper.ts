@@ -93,7 +93,8 @@ export class Unwrapper implements LineSink, Holder {
     const inner = this.writers.get(writer, wrapping.layer.writer);
     inner.hasSentKlog ||= findKlog(wrappedText(content, wrapping.layer)) !== null;
     if (inner.hasSentKlog) return wrapping;
-    // The row stays text, but if its record's header comes after it, the rows are out of order.
+    // The row stays text. Its time is noted, so that a later row with an earlier time can show that the rows are out of
+    // order.
     const stamp = wrapping.layer.stamp ?? wrapping.layer.facts.time ?? null;
     if (!isEarlier(stamp, inner.latestRowStamp)) inner.latestRowStamp = stamp;
     inner.lastRow = 'no-header';
@@ -122,7 +123,7 @@ function toRepeated(
   { timePattern, facts, content: place }: Layer,
   { envelope, writer, format }: Line,
 ): RepeatedEnvelope | null {
-  // An envelope that ends its line may have lost its last space.
+  // An envelope with nothing behind it may have lost its last space, so it is no model for the next lines.
   if (timePattern === undefined || 'text' in place || place.start === place.end) return null;
   const afterTime = content.slice(facts.time?.length, place.start);
   return envelope && { timePattern, afterTime, envelope, writer, isGuessed: format?.trust === 'guess' };

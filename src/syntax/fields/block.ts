@@ -34,7 +34,8 @@ export function scanBlock(text: string, start: number, end: number): Block {
   const value = lines.map((line) => line.slice(indentLength(line, tabWidth))).join('\n');
   if (closer < 0) return { value, end, isClosed: false };
 
-  // klog writes a block only for text with a newline and drops a final one, so these two shapes prove that it had one.
+  // klog writes a block only for text that has a newline, and drops a final one. So a block of one line, or one whose
+  // last line is empty, must have ended in a newline.
   const endedInNewline = lines.length === 1 || value.endsWith('\n');
   return { value: endedInNewline ? `${value}\n` : value, end: start + rest.indexOf('>', closer) + 1, isClosed: true };
 }
@@ -61,7 +62,10 @@ export function scanCollapsedBlock(text: string, start: number, end: number): Bl
   return { value: rest.slice(1, closer), end: start + closer + ' >'.length, isClosed: true };
 }
 
-/** The block's own text may hold ` > key=`. Later pairs hold that only in a string or a block, so the last one closes. */
+/**
+ * Finds the ` >` that closes a collapsed block. The block's own text may hold ` > key=`, while later pairs hold it only
+ * inside a string or another block. So the closer is the last one outside strings and before the next block.
+ */
 function findCollapsedCloser(text: string): number {
   const landmarks = new RegExp(COLLAPSED_LANDMARK);
   let closer = -1;

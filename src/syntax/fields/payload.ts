@@ -9,7 +9,7 @@ export interface PayloadSink {
 }
 
 export const KEEP: PayloadSink = { marks: null, keepsFields: true };
-/** For asking only whether text is a payload, and what it leaves open. */
+/** A sink for callers that only ask whether text is a structured call, and what it leaves open. */
 export const DISCARD: PayloadSink = { marks: null, keepsFields: false };
 
 /** The message and fields of a structured call, as far as they have been read. */

@@ -97,7 +97,10 @@ function findEquals(cursor: Cursor, start: number, isFirst: boolean): number {
   return -1;
 }
 
-/** An odd first key is likelier to be words of a printf message, as in `"job" failed: code=5`. */
+/**
+ * A first key that is empty or has spaces is more likely part of a printf message, as in `"job" failed: code=5`. It
+ * counts as a key only if it is two words and its value is quoted or a block.
+ */
 function readsAsProse(cursor: Cursor, keyStart: number, equals: number): boolean {
   const { text, end } = cursor;
   const hasDelimitedValue =

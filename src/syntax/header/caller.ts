@@ -10,7 +10,10 @@ export interface Caller {
   /** Positions in `text`. */
   readonly pidStart: number;
   readonly pidEnd: number;
-  /** klog pads the pid to seven columns, so a wider pid has `'none'` to lose. */
+  /**
+   * klog pads the pid with spaces to seven columns. They are `'lost'` in a collapsed log, and a pid of seven digits has
+   * `'none'`.
+   */
   readonly padding: 'kept' | 'lost' | 'none';
   /** Records share it, so it is frozen. */
   readonly source: Source;
@@ -28,7 +31,9 @@ const CALLER =
   /^(?:( +)(\d+) | {9}(?! ))([^:\n]+(?::[^:\n]*){0,3}?):(\d+)(?=\](?:[ \x1b]|\r?(?:\n|$)))/;
 /** What klog itself writes for a call site that it does not know. */
 export const UNKNOWN_SOURCE: Source = /* @__PURE__ */ Object.freeze({ file: '???', line: 1 });
-/** No line with such a header counts as collapsed, since it has no pid to show that. */
+/**
+ * The caller of a ktesting header. It has no pid that could show lost padding, so its line never counts as collapsed.
+ */
 const NO_CALLER: Caller = { text: '', pid: null, pidStart: 0, pidEnd: 0, padding: 'kept', source: UNKNOWN_SOURCE };
 const SLOT_COUNT = 4096;
 

@@ -4,7 +4,10 @@ import type { Marks } from '../../model/token.js';
 import { MAX_CALLER_LENGTH, scanCaller, type Caller } from './caller.js';
 import { COLON, DOT, fixedDigits, SPACE } from '../characters.js';
 
-/** `I0303 21:14:16.709255       1 options.go:220] `. A class, so that V8 never takes one for long-lived. */
+/**
+ * A header such as `I0303 21:14:16.709255       1 options.go:220] `. It is a class because V8 may decide that the
+ * objects of a literal are long-lived, and then allocates them slowly.
+ */
 export class Header implements WallClock {
   /** Only C++ glog writes it. */
   readonly year: number | null;
@@ -68,8 +71,8 @@ export function withPlainSpaces(text: string): string {
 }
 
 /**
- * Reads the header that starts exactly at `start`. A digit is checked as it is read, since a pattern costs as much
- * again.
+ * Reads the header that starts exactly at `start`. Each digit is checked as it is read, because testing a pattern first
+ * would double the cost.
  */
 export function scanHeader(text: string, start: number, end: number): Header | null {
   const severity = start + MIN_HEADER_LENGTH <= end ? severityOfLetter(text.charCodeAt(start)) : null;

@@ -22,7 +22,10 @@ export interface JsonRecord {
 /** How component-base starts every line. */
 export const JSON_RECORD_OPENING = '{"ts":';
 
-/** As milliseconds this is 1973, and as seconds the year 5138. */
+/**
+ * A smaller `ts` is in seconds, and a larger one in milliseconds. As milliseconds this is 1973, and as seconds the year
+ * 5138.
+ */
 const MAX_TS_IN_SECONDS = 1e11;
 const COLLECTOR_MARKS = ['date', 'time', 'timestamp', '@timestamp', 'logtag', '_p'];
 /** The members that a collector adds to a record's own. */
@@ -44,7 +47,7 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
   const end = trimmedEnd(text, start, lineEnd) - 1;
   if (end <= start || text.charCodeAt(end) !== CLOSE_BRACE) return null;
 
-  // Most other JSON is spared being read.
+  // A record has a numeric `ts`, so other JSON need not be read.
   if (!hasAt(text, JSON_RECORD_OPENING, start) && !UNQUOTED_TS.test(text.slice(start, end))) return null;
 
   const payload = createPayload('');
@@ -91,8 +94,8 @@ export function scanJsonRecord(text: string, start: number, lineEnd: number, mar
 }
 
 /**
- * An error has no `v` to show that it is klog's. But klog writes `caller`, `msg` and `err` before any field, and a
- * value that names no log level is no other logger's.
+ * Whether a member named `level` is a field of a klog error, and not another logger's level. It is if it follows
+ * `caller` and `msg`, which klog writes first, and either follows `err` too or is not the name of a log level.
  */
 function isLevelField({ caller, msg }: OwnMembers, { fields }: Payload, level: Json): boolean {
   return caller !== null && msg !== null && ('err' in fields || !LOG_LEVEL.test(JSON.stringify(level)));

@@ -24,7 +24,7 @@ const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
 const FRACTION_OR_EXPONENT = /[.eE]/;
 const ZERO_ENDS_FRACTION = /\.\d*0$/;
 const NUMBER_CHARACTERS = /[-+.\deE]+/y;
-// Spares `JSON.parse` a costly exception on Go's `{A:1}` and `[a b]`.
+// Go prints structs as `{A:1}` and slices as `[a b]`. Testing this first avoids a slow exception from `JSON.parse`.
 const JSON_OPENING = /^(?:\{\s*["}]|\[\s*(?:["{[\]]|(?:-?\d[-+.\deE]*|true|false|null)\s*[,\]]))/;
 
 /** A JSON object or array, and the index after it. */
@@ -59,8 +59,9 @@ function exactNumber(text: string): number | string {
 }
 
 /**
- * Reads the JSON object or array that starts exactly at `start`. Go writes no space between tokens;
- * stopping at one, unless `allowsSpaces`, keeps repeated attempts on one line linear.
+ * Reads the JSON object or array that starts exactly at `start`. Go writes no spaces between tokens, so it gives up at
+ * a space unless `allowsSpaces` is true. That keeps the time linear when a line has many values that only look like
+ * JSON.
  */
 export function scanCompound(
   text: string,

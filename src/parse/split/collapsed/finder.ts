@@ -12,18 +12,21 @@ import {
 import type { Settings } from '../../options.js';
 import type { Ending } from '../../shared/ending.js';
 
-/** Past the end of any string. Unlike `Infinity`, it keeps the positions that it meets small integers. */
+/** An index past the end of any string. `Infinity` would make V8 store every position as a float, which is slower. */
 const NOWHERE = 0x3fffffff;
 /** Where a header with a padded pid has its second space. */
 const PADDING_COLUMN = 'I0303 21:14:16.709255 '.length;
 /** How much of a line `isIntact` needs. */
 export const LENGTH_TO_JUDGE = PADDING_COLUMN + 1;
-/** Indentation, which collapsing would have removed, or the id or the durations of a Trace line. */
+/**
+ * Shows that text before a header is a later line of a record. It matches indentation, which a collapsed log would have
+ * lost, and the id or the durations of a Trace line.
+ */
 const LATER_LINE = /^ |\t| {2}|#011|Trace\[|s\] \[-?\d/;
 
 /**
- * Finds where the records of a line that lost its newlines begin. Collapsing also squeezes the
- * padding of the pid, and that tells a record from a header that a message quotes.
+ * Finds where the records start in a log that has lost its newlines. Whatever removed the newlines also squeezed the
+ * spaces before each pid into one. A header that a message merely quotes still has those spaces.
  */
 export class RecordStartFinder {
   /** No record starts before this index. `NOWHERE` once the line is known to be intact. */
@@ -35,12 +38,17 @@ export class RecordStartFinder {
   private openCaller: Caller | null = null;
   private lineStart = 0;
   private hasSplit = false;
-  /** The result of the last search, which may lie in a later line, so that no text is searched twice. */
+  /**
+   * Where the last search found a possible header. It may lie in a later line, and is kept so that no text is searched
+   * twice.
+   */
   private candidate = -1;
 
   constructor(private readonly settings: Settings) {}
 
-  /** Whether the start of a line shows that it needs no search. */
+  /**
+   * Whether the start of a line shows that it has kept its newline, so that it need not be searched for more records.
+   */
   isIntact(text: string, start: number, end: number): boolean {
     if (this.settings.collapsed !== 'auto') return !this.settings.collapsed;
     if (end - start < LENGTH_TO_JUDGE) return true;
@@ -99,7 +107,10 @@ export class RecordStartFinder {
     return -1;
   }
 
-  /** Whether the line that has just ended was collapsed. A last record alone shows it by its header. */
+  /**
+   * Whether the line that has just ended was collapsed. A single record at the end of the input counts if its pid has
+   * lost its padding.
+   */
   hasLostNewlines(ending: Ending): boolean {
     return this.hasSplit || (ending === 'none' && this.searchedTo !== NOWHERE && this.openCaller?.padding === 'lost');
   }
@@ -122,7 +133,8 @@ export class RecordStartFinder {
   private startsRecord(next: Caller, open: Caller): boolean {
     if (this.settings.collapsed === true) return true;
     if (next.padding === 'kept') return false;
-    // A wide pid has no padding to lose, so until the line has proved to be collapsed, it must repeat.
+    // A pid of seven digits has no padding that could be lost. Until the line has proved to be collapsed, such a header
+    // starts a record only if it has the same pid as the record before.
     return this.hasSplit || next.pid === open.pid || (next.padding === 'lost' && open.padding === 'lost');
   }
 }

@@ -6,18 +6,18 @@ import type { Line } from '../../shared/state.js';
 import type { FastLane } from '../fast-lane.js';
 
 /**
- * What to step over (an escape, a quote, either end of a `key=<` block), or the space before a line of zap or logrus,
- * which shows by a time and a level of its own.
+ * Finds the space before a line of zap or logrus, which is recognised by its own time and level. It also matches
+ * escapes, quotes and both ends of a `key=<` block, so that the search can skip what is inside them.
  */
 const LANDMARK =
   /\\.|"|=<(?= )| >(?= )| (?=\{"level":"\w+",(?:"logger":"[^"]{0,99}",)?"(?:ts|time)":|\{"(?:ts|time)":[^,]{1,40},"level":|(?:time|ts)="?[\d-]{10}[T ][\d:.Z+-]{8,24}"? level=[a-zA-Z]{4,7} |level=[a-z]{4,7} (?:time|ts)="?\d{4}-)/g;
 
-/** Both loggers write this word. */
+/** Every line of zap and logrus has this word, so a part without it is not searched. */
 const LEVEL = 'level';
 
 /** Emits what lies between two record starts of a collapsed line: a record, and any lines that had stood around it. */
 export class CollapsedParts {
-  /** No `LEVEL` starts before this offset. One search serves many parts. */
+  /** The input has no `LEVEL` before this offset. Remembering that saves a search in each part. */
   private clearToOffset = 0;
 
   constructor(
