@@ -48,13 +48,6 @@ export function trimmedEnd(text: string, start: number, end: number): number {
   return at;
 }
 
-/** Where the run of digits that ends at `end` starts. */
-export function digitsStart(text: string, end: number): number {
-  let at = end;
-  while (isDigit(text.charCodeAt(at - 1))) at--;
-  return at;
-}
-
 /** The number that so many digits spell; -1 if one is no digit. */
 export function fixedDigits(text: string, start: number, count: number): number {
   let value = 0;

@@ -57,8 +57,13 @@ function locateInJoined(gathered: GatheredLines<Line>): Locate {
       locate ??= locateInContent(line);
       if (start < lineStart + length) locate(Math.max(0, start - lineStart), Math.min(length, end - lineStart), found);
       if (end < lineStart + length) return;
-      lineStart += length + gathered.breakLength(line);
+      lineStart += length + breakLength(gathered, line);
       locate = null;
     }
   };
+}
+
+/** How many characters stand in the gathered content between this line and the next. */
+function breakLength(gathered: GatheredLines<Line>, line: Line): number {
+  return Number(gathered.hasBareLf && gathered.endsInCr(line)) + Number(gathered.hasBreaks);
 }

@@ -32,7 +32,7 @@ export class GatheredLines<Line extends LineText> {
 
   constructor(
     first: Line,
-    private readonly hasBreaks: boolean,
+    readonly hasBreaks: boolean,
     private readonly keepsLines: boolean,
   ) {
     this.last = first;
@@ -63,16 +63,11 @@ export class GatheredLines<Line extends LineText> {
     return this.hasBareLf ? content : content.replaceAll('\r\n', '\n');
   }
 
-  /** How many characters stand in `content()` between this line and the next. */
-  breakLength(line: Line): number {
-    return Number(this.hasBareLf && this.endsInCr(line)) + Number(this.hasBreaks);
-  }
-
   /**
    * Whether a CR follows the line's content. The CR at the end of a Docker row follows the row, and not the part of a
    * line that was decoded from it, so it does not count.
    */
-  private endsInCr({ text, end, ending }: Line): boolean {
+  endsInCr({ text, end, ending }: Line): boolean {
     return ending === 'crlf' && (this.hasBreaks || text.charCodeAt(end) === CR);
   }
 

@@ -7,9 +7,6 @@ export interface Caller {
   readonly text: string;
   /** `null` in ktesting's header, which ends after its clock. */
   readonly pid: number | null;
-  /** Positions in `text`. */
-  readonly pidStart: number;
-  readonly pidEnd: number;
   /**
    * klog pads the pid with spaces to seven columns. They are `'lost'` in a collapsed log, and a pid of seven digits has
    * `'none'`.
@@ -34,7 +31,7 @@ export const UNKNOWN_SOURCE: Source = /* @__PURE__ */ Object.freeze({ file: '???
 /**
  * The caller of a ktesting header. It has no pid that could show lost padding, so its line never counts as collapsed.
  */
-const NO_CALLER: Caller = { text: '', pid: null, pidStart: 0, pidEnd: 0, padding: 'kept', source: UNKNOWN_SOURCE };
+const NO_CALLER: Caller = { text: '', pid: null, padding: 'kept', source: UNKNOWN_SOURCE };
 const SLOT_COUNT = 4096;
 
 /** A log has few callers, and comparing one with the text is faster than reading it again. */
@@ -60,15 +57,13 @@ export function scanCaller(text: string, start: number, end: number): Caller | n
 }
 
 function parseCaller(rest: string): Caller | null {
-  const [text, spaces = ' '.repeat(PID_COLUMNS), pid = ' ', file = '', line = ''] = CALLER.exec(rest) ?? [];
+  const [text, spaces, pid = '', file = '', line = ''] = CALLER.exec(rest) ?? [];
   if (text === undefined || text.length > MAX_CALLER_LENGTH) return null;
   if (pid.length > 20 || file.length > 255 || line.length > 10) return null;
   return {
     text: detachString(text),
     pid: Number(pid),
-    pidStart: spaces.length,
-    pidEnd: spaces.length + pid.length,
-    padding: spaces.length > 1 ? 'kept' : pid.length < PID_COLUMNS ? 'lost' : 'none',
+    padding: spaces !== ' ' ? 'kept' : pid.length < PID_COLUMNS ? 'lost' : 'none',
     source: Object.freeze({ file: detachString(file), line: Number(line) }),
   };
 }

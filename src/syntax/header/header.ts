@@ -2,7 +2,7 @@ import type { Severity } from '../../model/entry.js';
 import { isInRange, type WallClock } from '../../model/timestamp.js';
 import type { Marks } from '../../model/token.js';
 import { MAX_CALLER_LENGTH, scanCaller, type Caller } from './caller.js';
-import { COLON, DOT, fixedDigits, SPACE } from '../characters.js';
+import { COLON, DOT, fixedDigits, skipSpaces, SPACE } from '../characters.js';
 
 /**
  * A header such as `I0303 21:14:16.709255       1 options.go:220] `. It is a class because V8 may decide that the
@@ -98,7 +98,7 @@ export function scanHeader(text: string, start: number, end: number): Header | n
 export function scanMarkedHeader(text: string, start: number, end: number, marks: Marks): Header | null {
   const header = scanHeader(text, start, end);
   if (header === null || marks === null) return header;
-  const { pid, pidStart, pidEnd, source, text: callerText } = header.caller;
+  const { pid, source, text: callerText } = header.caller;
   const clockStart = text.indexOf(' ', start) + 1;
   const clockEnd = clockStart + CLOCK_LENGTH;
   marks.push(
@@ -107,10 +107,12 @@ export function scanMarkedHeader(text: string, start: number, end: number, marks
     { kind: 'time', start: clockStart, end: clockEnd },
   );
   if (pid === null) return header;
-  const fileStart = clockEnd + pidEnd + 1;
-  const fileEnd = fileStart + source.file.length;
+  const fileEnd = clockEnd + callerText.lastIndexOf(':');
+  const fileStart = fileEnd - source.file.length;
+  // klog leaves the columns of pid 0 blank, and then the token is the last of those spaces.
+  const pidStart = Math.min(skipSpaces(text, clockEnd, fileStart), fileStart - 2);
   marks.push(
-    { kind: 'pid', start: clockEnd + pidStart, end: fileStart - 1 },
+    { kind: 'pid', start: pidStart, end: fileStart - 1 },
     { kind: 'file', start: fileStart, end: fileEnd },
     { kind: 'line', start: fileEnd + 1, end: clockEnd + callerText.length },
   );

@@ -2,16 +2,7 @@ import { scanDurationMs } from '../../model/duration.js';
 import { NO_FIELDS } from '../../model/fields.js';
 import type { Marks } from '../../model/token.js';
 import type { TraceStep } from '../../model/trace.js';
-import {
-  CLOSE_BRACKET,
-  digitsStart,
-  fixedDigits,
-  hasAt,
-  MINUS,
-  OPEN_BRACKET,
-  skipSpaces,
-  SPACE,
-} from '../characters.js';
+import { CLOSE_BRACKET, fixedDigits, hasAt, isDigit, MINUS, OPEN_BRACKET, skipSpaces, SPACE } from '../characters.js';
 import { scanQuoted } from '../go-string.js';
 import { findKeyColon, scanTraceFields } from './fields.js';
 
@@ -50,7 +41,8 @@ export function scanNestedLine(text: string, lineStart: number, end: number, mar
   const digitsEnd = timingEnd - TIMING_LENGTH;
   TIMING.lastIndex = digitsEnd;
   if (digitsEnd <= name.end || !TIMING.test(text)) return null;
-  const firstDigit = digitsStart(text, digitsEnd);
+  let firstDigit = digitsEnd;
+  while (isDigit(text.charCodeAt(firstDigit - 1))) firstDigit--;
   if (firstDigit === digitsEnd || digitsEnd - firstDigit > MAX_MS_DIGITS) return null;
   const magnitudeMs = fixedDigits(text, firstDigit, digitsEnd - firstDigit);
   // A step that ended before the span ahead of it is printed with a negative time.
