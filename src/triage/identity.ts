@@ -34,9 +34,9 @@ export function isEvidence(entry: KlogEntry, problem: Problem): boolean {
   if (typeof (problem as Partial<Problem> | null | undefined)?.id !== 'string') {
     throw new TypeError(`isEvidence takes an entry and one of triage's problems, but got ${describe(problem)}.`);
   }
-  return observationsOf(entry).some(({ kind, key }) =>
+  return observationsOf(entry).some(({ traits: { kind, key } }) =>
     kind === 'crash'
-      ? problem.kind === 'crash' && observationsOf(problem.sample.entry).some((own) => own.key === key)
+      ? problem.kind === 'crash' && observationsOf(problem.sample.entry).some((own) => own.traits.key === key)
       : idOf(key) === problem.id || problem.foldedIds.includes(idOf(key)),
   );
 }

@@ -9,7 +9,7 @@ import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 import { observe, readEntry, type Reading } from '../observe/observe.js';
 import { mayHoldFinding } from '../findings/reducers.js';
 import { mergeFindings, NO_FINDINGS, stepFindings, type FindingsState } from '../findings/state.js';
-import { addToTally, emptyTally, isTransition, mergeTallies, tallyKeyOf, withTime, type Tally } from './tally.js';
+import { addToTally, emptyTally, isTransition, mergeTallies, withTime, type Tally } from './tally.js';
 
 export interface LogState {
   /** Of the entries as they came, so its records are klog's. */
@@ -99,13 +99,13 @@ export function stepLog(state: LogState, input: NamedEntry, isOwned: boolean, to
 
   const observation = observe(reading);
   if (observation === null) return log;
-  const add = (_: boolean, old = emptyTally(observation)): Tally => {
+  const add = (_: boolean, old = emptyTally(observation.traits)): Tally => {
     const episodesBefore = old.episodes.length;
     const tally = addToTally(old, observation.affected, log.lastTime, () => evidenceOf(input, entry), isOwned);
-    if (!isTransition(observation)) total.episodes += tally.episodes.length - episodesBefore;
+    if (!isTransition(tally.traits)) total.episodes += tally.episodes.length - episodesBefore;
     return tally;
   };
-  log.tallies = update(log.tallies, tallyKeyOf(observation), add, isOwned);
+  log.tallies = update(log.tallies, observation.tallyKey, add, isOwned);
   return log;
 }
 

@@ -3,7 +3,7 @@ import type { Evidence } from '../../findings/shared/evidence.js';
 import type { Timestamp } from '../../index.js';
 import { detach } from '../../reducers/structures/copy.js';
 import { addCount, emptyCounts, mergeCounts, type BoundedCounts } from '../../reducers/summaries/bounded-counts.js';
-import type { Observation, Traits } from '../observe/observe.js';
+import type { Traits } from '../observe/observe.js';
 import { gapMs } from '../time.js';
 
 export interface Tally {
@@ -38,13 +38,7 @@ export function isTransition({ role }: Traits): boolean {
   return role === 'start' || role === 'stop';
 }
 
-export function tallyKeyOf({ key, subject, reason, level, tone, target, isKlog, hasError }: Traits): string {
-  return [key, subject, reason, level, tone, target, isKlog, hasError].join('\n');
-}
-
-export function emptyTally(observation: Observation): Tally {
-  const { role, key, kind, subject, reason, level, tone, target, isKlog, hasError } = observation;
-  const traits = { role, key, kind, subject, reason, level, tone, target, isKlog, hasError };
+export function emptyTally(traits: Traits): Tally {
   return { traits: detach(traits), count: 0, affected: emptyCounts(), episodes: [] };
 }
 

@@ -6,7 +6,7 @@ import { CRASH } from '../../findings/cluster/wording.js';
 import { groupsOf } from '../../support/groups.js';
 import { nearestRealOffsetMs } from '../../time/zone.js';
 import { FOLDS, mergeLogs, type LogState, type NamedLog } from '../fold/log-state.js';
-import { emptyTally, MAX_GAP_MS, SLOT_MS, type Episode, type Tally } from '../fold/tally.js';
+import { MAX_GAP_MS, SLOT_MS, type Episode, type Tally } from '../fold/tally.js';
 import { observeDeath } from '../observe/observe.js';
 import { API_SERVER_LOG } from '../observe/wording.js';
 import { gapMs, spanOf, withoutGuessedYear } from '../time.js';
@@ -132,7 +132,7 @@ function talliesOf(log: LogState): Tally[] {
   const deaths = FOLDS.crashes.finish(log.crashes).flatMap(({ crash, evidence }): Tally[] => {
     const { kind, message, origin, count, range } = crash;
     if (evidence === null || kind === 'recovered' || message.includes(CRASH.orderly)) return [];
-    const { traits } = emptyTally(observeDeath(evidence.entry, message, kind === 'panic' ? origin : null));
+    const { traits } = observeDeath(evidence.entry, message, kind === 'panic' ? origin : null);
     const intervalMs = (range?.durationMs ?? 0) / Math.max(1, count - 1);
     const [start, end] = [range?.start ?? null, range?.end ?? null];
     const single = (time: Timestamp | null): Episode => ({

@@ -1,7 +1,8 @@
 // The first stage: what one entry, of any logger, says about the health of its program.
 import { slowRequest } from '../../findings/apiserver/index.js';
 import { crashInputOf, type CrashInput } from '../../findings/cluster/crashes/crash-event.js';
-import { errorOf } from '../../findings/cluster/failure/failure-text.js';
+import { findTypedError } from '../../findings/cluster/failure/error-types.js';
+import { errorOf, openQuotes } from '../../findings/cluster/failure/failure-text.js';
 import { readFailure, readText, type FailureReading } from '../../findings/cluster/failure/failure.js';
 import { FAILURE } from '../../findings/cluster/wording.js';
 import { MAX_TEXT_LENGTH } from '../../findings/shared/evidence.js';
@@ -29,8 +30,11 @@ export interface Traits extends Pick<FailureReading, 'kind' | 'subject' | 'reaso
   readonly target: 'etcd' | 'api-server' | 'grpc-server' | null;
 }
 
-/** For a start, `affected` is the address on which the program serves. */
-export type Observation = Traits & FailureReading;
+/** What one entry says. For a start, `affected` is the address on which the program serves. */
+export interface Observation extends Pick<FailureReading, 'affected' | 'text' | 'cause'> {
+  readonly traits: Traits;
+  readonly tallyKey: string;
+}
 
 /** An entry as triage reads it, which is as a record if any logger wrote it. */
 export interface Reading extends CrashInput {
@@ -59,6 +63,7 @@ export function observe({ entry, record, crash, errorLine }: Reading): Observati
   }
   if (crash !== null && crash.kind !== 'recovered') return null;
   if (record.trace !== null) return observeSlowEtcd(record);
+  if (isRemark(record)) return observeRemark(record);
   const found = readFailure(record);
   if (found === null) {
     const mayHint = record.severity === 'info' && errorOf(record) === null;
@@ -68,14 +73,26 @@ export function observe({ entry, record, crash, errorLine }: Reading): Observati
   return toObservation(record, found, 'failure', level);
 }
 
+/** Most warnings hold no error, and need not be searched for one. */
+function isRemark({ severity, format, message }: KlogRecord): boolean {
+  const start = message.slice(0, HINT_LENGTH);
+  return severity === 'warning' && format === 'printf' && !message.includes(': ') && !WORDING.FAILURE_WORD.test(start);
+}
+
+function observeRemark(record: KlogRecord): Observation {
+  const text = firstLine(record.message.slice(0, HINT_LENGTH));
+  const found = { kind: 'other', subject: null, reason: maskWords(text), affected: null, text, cause: '' };
+  return toObservation(record, found, 'failure', 'warning');
+}
+
 /** A death joins the failure that it names, so that a process that dies of a refusal is part of that problem. */
 export function observeDeath(entry: KlogEntry, message: string, origin: string | null): Observation {
   const found = readText(message.slice(0, MAX_TEXT_LENGTH));
   const death = toObservation(entry, found, 'death', 'error');
   const tone = WORDING.USUAL_EFFECT.test(found.text) && found.kind === 'other' ? 'effect' : 'plain';
-  if (found.kind !== 'other') return { ...death, tone };
   const key = `crash ${maskWords(message, 'cause').toLowerCase()} ${origin ?? ''}`;
-  return { ...death, tone, kind: 'crash', subject: origin, key };
+  const crash = found.kind === 'other' ? { kind: 'crash', subject: origin, key } : {};
+  return { ...death, traits: { ...death.traits, ...crash, tone } };
 }
 
 function observeSlowEtcd(record: KlogRecord): Observation | null {
@@ -100,13 +117,11 @@ function observeHint(entry: KlogEntry, message: string): Observation | null {
   const start = message.slice(0, HINT_LENGTH);
   if (!hasBareLine && !WORDING.FAILURE_WORD.test(start)) return null;
   const text = message.slice(0, MAX_TEXT_LENGTH).trim();
-  const whole = FAILURE.routine.test(text) ? null : readText(text);
-  const found = whole && { ...whole, text: lineOfCause(whole) };
-  const isStated =
-    found !== null &&
-    (found.kind !== 'other' || FAILURE.opening.test(text) || WORDING.FAILURE_STATEMENT.test(firstLine(start)));
+  const isStated = FAILURE.opening.test(text) || WORDING.FAILURE_STATEMENT.test(firstLine(start));
+  if (!(isStated || findTypedError(openQuotes(text))) || FAILURE.routine.test(text)) return null;
+  const found = readText(text);
   const level = entry.kind === 'text' && WORDING.COMMAND_ERROR.test(message) ? 'error' : 'hint';
-  return isStated ? toObservation(entry, found, 'failure', level) : null;
+  return toObservation(entry, { ...found, text: lineOfCause(found) }, 'failure', level);
 }
 
 function toObservation(
@@ -117,21 +132,16 @@ function toObservation(
 ): Observation {
   const { kind, subject, reason, affected, text, cause } = found;
   const target = targetOf(entry, found);
-  return {
-    kind,
-    subject,
-    reason,
-    affected,
-    text,
-    cause,
-    role,
-    key: `${kind} ${identityOf(entry, found, target)}`,
-    level,
-    isKlog: entry.kind === 'record' && entry.format !== 'foreign',
-    tone: toneOf(found),
-    hasError: kind !== 'other' || errorOf(entry) !== null || (entry.format !== 'foreign' && text.includes(': ')),
-    target,
-  };
+  const key = `${kind} ${identityOf(entry, found, target)}`;
+  const isKlog = entry.kind === 'record' && entry.format !== 'foreign';
+  const hasError = kind !== 'other' || errorOf(entry) !== null || (entry.format !== 'foreign' && text.includes(': '));
+  const traits = { role, key, kind, subject, reason, level, tone: toneOf(found), target, isKlog, hasError };
+  return { traits, tallyKey: tallyKeyOf(traits), affected, text, cause };
+}
+
+/** The same for equal traits. */
+export function tallyKeyOf({ key, subject, reason, level, tone, target, isKlog, hasError }: Traits): string {
+  return [key, subject, reason, level, tone, target, isKlog, hasError].join('\n');
 }
 
 function targetOf(entry: KlogEntry, { kind, subject, text }: FailureReading): Traits['target'] {

@@ -1,14 +1,15 @@
 // What triage knows of the wording of Kubernetes' own components and libraries, with the files that write it. A name,
 // an address or a sentence of any other program does not belong here.
 
+/** One pattern for several that each start a word, which spares trying them inside words. */
 function anywhere(patterns: readonly RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+  return new RegExp(`\\b(?:${patterns.map(({ source }) => source).join('|')})`, 'i');
 }
 
 /** The words say that the error is handled or cosmetic. Healthy clusters log these, some of them without end. */
 export const HARMLESS = /* @__PURE__ */ anywhere([
   // Any program says so of an error that it has dealt with.
-  /deprecat|\bignor(?:e|ed|ing)\b|fall(?:ing|s)? ?back|\bskipping\b(?<!pod, skipping|"\), skipping)|using (?:the )?default|already exists|\b(?:is|be) harmless|may be (?:safe|transient)/,
+  /deprecat|ignor(?:e|ed|ing)\b|fall(?:ing|s)? ?back|skipping\b(?<!pod, skipping|"\), skipping)|using (?:the )?default|already exists|(?:is|be) harmless|may be (?:safe|transient)/,
   // Go's net and net/http, when a client has gone away.
   /broken pipe|use of closed network connection|client disconnected|stream closed|handshake error from \S+ (?:EOF|read tcp)/,
   // client-go's tools/cache/reflector.go, before it lists again.
@@ -55,7 +56,7 @@ export const STOPPING = /^(?:[Ss]hutting down|Stopped listening on|[Rr]eceived (
 
 /** An info record is read only if it has one of these words near its start. */
 export const FAILURE_WORD =
-  /\b(?:fail(?:ed|ure|s)?|err(?:or)?|unable|cannot|can't|could(?:n't| not)|timed out|unschedulable)\b/i;
+  /\b(?:fail(?:ed|ure|s)?|err(?:or)?|unable|cannot|can't|could(?:n't| not)|timed out|unschedulable|not found|forbidden)\b/i;
 /** Without an error of a known type, it takes one of these to say that something failed. */
 export const FAILURE_STATEMENT =
   /\b(?:failed to|unable to|cannot|can't|could(?:n't| not)|timed out|is unschedulable)\b/i;

@@ -1,13 +1,14 @@
 // Turns a judged candidate into the plain data that callers get.
 import type { Count, TimeRange } from '../../index.js';
 import type { Explained } from '../explain.js';
-import { SLOT_MS, tallyKeyOf } from '../fold/tally.js';
+import { SLOT_MS } from '../fold/tally.js';
 import { idOf } from '../identity.js';
 import type { Run } from '../judge/candidate.js';
 import { SLACK_MS, type Sighting, type Spell } from '../judge/sightings.js';
 import type { Judged } from '../judge/judge.js';
 import type { Program } from '../judge/programs.js';
 import { KINDS } from '../kinds.js';
+import { tallyKeyOf } from '../observe/observe.js';
 import type { Problem } from '../result.js';
 import { counted, sumCounts } from '../text.js';
 import { titleOf } from './title.js';

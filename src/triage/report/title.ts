@@ -22,7 +22,7 @@ const MAX_REMARKS_LENGTH = 70;
 export function titleOf(candidate: Judged): string {
   const { traits, first } = candidate.lead;
   const { kind, subject, role } = traits;
-  const seen = observationsOf(first.entry).find((observation) => observation.role === role);
+  const seen = observationsOf(first.entry).find((observation) => observation.traits.role === role);
   const { text, cause } = seen ?? { text: first.entry.message, cause: '' };
 
   const heading = subject === null && kind !== 'etcd' ? undefined : KINDS[kind]?.heading;
@@ -94,7 +94,7 @@ function aliasOf({ lead, affected, isAboutEtcd }: Judged, text: string): string 
 }
 
 /** What follows a heading: the cause, and what the record adds to it. */
-function detailOf({ kind, text, cause }: Observation, { lead }: Judged): string {
+function detailOf({ traits: { kind }, text, cause }: Observation, { lead }: Judged): string {
   if (kind === 'pod') return `${cause}: ${podDetail(openQuotes(podProblem(lead.first.entry)?.detail ?? text), cause)}`;
   if (kind === 'quota') return /requested: [^"]*/.exec(text)?.[0] ?? cause;
   if (kind === 'rejected') return text.slice(text.lastIndexOf(cause)).replace(` "${lead.traits.subject ?? ''}"`, '');

@@ -3,7 +3,7 @@ import { errorField, NO_ERROR } from '../../../reducers/summaries/error-cause.js
 import { findClosingQuote, unescape } from '../../../syntax/go-string.js';
 import { MAX_TEXT_LENGTH } from '../../shared/evidence.js';
 import { clusterEvent } from '../cluster-event.js';
-import { UNHANDLED_ERROR } from '../wording.js';
+import { CRASH, UNHANDLED_ERROR } from '../wording.js';
 
 /** Real chains are quoted two or three deep. */
 const MAX_QUOTE_DEPTH = 8;
@@ -28,14 +28,16 @@ export function failureText(entry: KlogEntry): string {
 }
 
 /** A record that has no error field may give the reason in another: `message`, `reason`, or one that is a sentence. */
-function explanationOf({ fields }: KlogEntry): string | null {
+function explanationOf({ fields, format, severity }: KlogEntry): string | null {
   const named = [fields.message, fields.reason].find((value) => typeof value === 'string' && value !== '');
-  const value = named ?? Object.values({ ...fields, stacktrace: null }).find(isSentence);
-  return typeof value === 'string' ? value : null;
-}
-
-function isSentence(value: unknown): boolean {
-  return typeof value === 'string' && SENTENCE.test(value);
+  if (typeof named === 'string') return named;
+  // Other loggers' warnings dump whole requests, which read like sentences.
+  if (format === 'foreign' && severity === 'warning') return null;
+  for (const key in fields) {
+    const value = fields[key];
+    if (key !== CRASH.stackField && typeof value === 'string' && SENTENCE.test(value)) return value;
+  }
+  return null;
 }
 
 /** Decodes the escapes of every quoted string, however deep. A backslash outside one, as in a Windows path, stays. */
