@@ -53,6 +53,8 @@ function isSameWriter(a: Envelope | null, b: Envelope | null): boolean {
 }
 
 function sectionOpenedBy(line: string): string | undefined {
+  // Every title has this, and looking for it is quicker than trying the three patterns.
+  if (!line.includes('==')) return undefined;
   const [, container, pod] = DUMP_START.exec(line) ?? [];
   if (pod !== undefined) return `${pod}/${container}`;
   return DUMP_END.test(line) ? '' : TITLE.exec(line)?.[1]?.replace(LONG_ID, '$1');

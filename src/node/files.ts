@@ -8,6 +8,8 @@ import { describe } from '../support/arguments.js';
 import { openDecompressor } from './gzip.js';
 
 const STDIN = '-';
+/** Each read is a trip to another thread, so reads are four times as large as Node's default. */
+const READ_BYTES = 262_144;
 
 export function toPath(path: string | URL): string {
   if (typeof path === 'string') return path;
@@ -65,9 +67,13 @@ function toInputFile(path: string, stats: Stats | null): InputFile {
     path,
     sizeBytes: isPipe ? null : (stats?.size ?? 0),
     mtimeMs: stats?.isFile() ? stats.mtimeMs : undefined,
-    open: () => (path === STDIN ? process.stdin : stats?.isFIFO() ? openFifo(path) : createReadStream(path)),
+    open: () => (path === STDIN ? process.stdin : stats?.isFIFO() ? openFifo(path) : openFile(path)),
     openDecompressor,
   };
+}
+
+function openFile(path: string): AsyncIterable<Uint8Array> {
+  return createReadStream(path, { highWaterMark: READ_BYTES });
 }
 
 /**

@@ -5,7 +5,7 @@ import { YEAR_10000_EPOCH_MS } from '../../model/timestamp.js';
 import { Decoder } from '../../parse/decode/decoder.js';
 import type { ParseOptions } from '../../parse/options.js';
 import type { PushParser } from '../../parse/parser.js';
-import { firstLine } from '../../support/strings.js';
+import { firstLine, TextBuffer } from '../../support/strings.js';
 import { findEncodingFault } from '../../syntax/encoding.js';
 import { parseKlogExport } from '../export/export.js';
 import { inspectHead, type InputHead } from '../head.js';
@@ -50,7 +50,7 @@ export class FileParser implements PushParser<Uint8Array> {
   /** Set once the file is being streamed. */
   private parser: PushParser<string> | null = null;
   /** What is held back: the head, or all of an export. */
-  private text = '';
+  private held = new TextBuffer();
   /** Set once a full head has shown that the file is to be read whole. */
   private head: InputHead | null = null;
   /** Whether text has come that could change what the last look at the head found. */
@@ -74,12 +74,12 @@ export class FileParser implements PushParser<Uint8Array> {
     this.endsInMidLine = !text.endsWith('\n');
     if (this.parser !== null) return this.checked(this.parser.push(text));
     // A full head that is still undecided waits for the end of a long line.
-    this.hasNewText ||= this.text.length < HEAD_LENGTH || text.includes('\n');
-    this.text += text;
-    if (this.text.length < HEAD_LENGTH) return [];
-    if (this.head === null) return this.text.length > MAX_EXPORT_LENGTH ? this.stream(null) : this.look(false);
-    if (this.isExport(this.head)) return this.text.length > MAX_EXPORT_LENGTH ? this.refuse(EXPORT_TOO_LONG) : [];
-    return this.text.length > MAX_UNSORTED_LENGTH ? this.stream(null) : [];
+    this.hasNewText ||= this.held.length < HEAD_LENGTH || text.includes('\n');
+    this.held.add(text);
+    if (this.held.length < HEAD_LENGTH) return [];
+    if (this.head === null) return this.held.length > MAX_EXPORT_LENGTH ? this.stream(null) : this.look(false);
+    if (this.isExport(this.head)) return this.held.length > MAX_EXPORT_LENGTH ? this.refuse(EXPORT_TOO_LONG) : [];
+    return this.held.length > MAX_UNSORTED_LENGTH ? this.stream(null) : [];
   };
 
   /** A pipe that stalls in the middle of a line may well be in the middle of a record. */
@@ -91,7 +91,8 @@ export class FileParser implements PushParser<Uint8Array> {
   readonly end = (): KlogEntry[] => {
     const rest = this.decoder.end();
     if (this.parser !== null) return this.checked(this.parser.push(rest).concat(this.parser.end()));
-    const text = this.text + rest;
+    this.held.add(rest);
+    const text = this.held.toString();
     const head = this.head ?? inspectHead(text, true, this.options);
     if (head.encoding === 'compressed') return this.refuse(findEncodingFault(text));
     if (!this.isExport(head) && head.order === 'oldest-first') {
@@ -106,12 +107,12 @@ export class FileParser implements PushParser<Uint8Array> {
   /** Starts to stream the file if its head allows it. A pipe that `isLive` may never end, so its rows are not sorted. */
   private look(isLive: boolean): KlogEntry[] {
     if (this.parser !== null) return [];
-    const head = this.head ?? (this.hasNewText ? inspectHead(this.text, false, this.options) : null);
+    const head = this.head ?? (this.hasNewText ? inspectHead(this.held.toString(), false, this.options) : null);
     this.hasNewText = false;
     if (head === null) return [];
-    if (head.encoding === 'compressed') return this.refuse(findEncodingFault(this.text));
+    if (head.encoding === 'compressed') return this.refuse(findEncodingFault(this.held.toString()));
     if (!this.isExport(head) && (isLive || head.order === 'oldest-first')) return this.stream(head);
-    if (this.text.length >= HEAD_LENGTH) this.head = head;
+    if (this.held.length >= HEAD_LENGTH) this.head = head;
     return [];
   }
 
@@ -120,16 +121,17 @@ export class FileParser implements PushParser<Uint8Array> {
   }
 
   private stream(fresh: InputHead | null): KlogEntry[] {
-    const { text, options } = this;
+    const { options } = this;
     const { firstTime = null, entries = [], parser = null } = fresh ?? this.head ?? {};
-    this.text = '';
+    const { held } = this;
+    this.held = new TextBuffer();
     // A stream cannot go back to date its first records, so it starts from the time that they turn out to have.
     const isRedated = this.needsYear && firstTime !== (entries.find(({ timestamp }) => timestamp)?.timestamp ?? null);
     const referenceDate = findEarlierReference(entries, this.mtimeMs);
     const dating = isRedated ? { after: firstTime } : referenceDate === null ? null : { referenceDate };
     const canGoOn = parser !== null && this.head === null && dating === null && options.where === undefined;
     this.parser = canGoOn ? parser : createChunkParser({ ...options, ...dating });
-    return this.checked(canGoOn ? entries : this.parser.push(text));
+    return this.checked(canGoOn ? entries : this.parser.push(held.toString()));
   }
 
   /** `unfiltered` is what `parse` gives without the `where` option, if that is at hand. */
