@@ -38,13 +38,15 @@ const FORMATS: readonly EnvelopeFormat[] = [
 
 const formatsByFirstCode: (readonly EnvelopeFormat[] | undefined)[] = [];
 
+function formatsThatOpenWith(character: string): readonly EnvelopeFormat[] {
+  return FORMATS.filter(({ opening }) => opening.test(character));
+}
+
 /** Reads the outermost known wrapper of a line. */
 export function readEnvelope(line: string): Wrapping | null {
   const firstCode = line.charCodeAt(0);
   const candidates =
-    firstCode < 0x80
-      ? (formatsByFirstCode[firstCode] ??= FORMATS.filter(({ opening }) => opening.test(line.charAt(0))))
-      : FORMATS;
+    firstCode < 0x80 ? (formatsByFirstCode[firstCode] ??= formatsThatOpenWith(line.charAt(0))) : FORMATS;
   for (const format of candidates) {
     const layer = format.read(line);
     if (layer !== null) return { format, layer };

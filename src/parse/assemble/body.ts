@@ -1,6 +1,5 @@
 import { NO_DIAGNOSTICS, type Diagnosed } from '../../model/diagnostic.js';
 import { NO_FIELDS, type Fields } from '../../model/fields.js';
-import { attempt } from '../../model/token.js';
 import { scanPayload } from '../../syntax/fields/call.js';
 import type { PayloadSink } from '../../syntax/fields/payload.js';
 import { reportMalformed, scanTrace, type TraceBlock } from '../../syntax/trace/trace.js';
@@ -30,10 +29,12 @@ export function scanBody({ first, header, lines, traceMarker, isCollapsed }: Rec
       return { format: 'structured', message, fields, trace: null, diagnostics };
     }
   } else {
-    const trace = attempt(marks, () => scanTrace(text, traceMarker, isCollapsed, marks));
+    const markCount = marks?.length ?? 0;
+    const trace = scanTrace(text, traceMarker, isCollapsed, marks);
     if (trace !== null) {
       return { format: 'printf', message: trace.firstLine, fields: NO_FIELDS, trace, diagnostics: trace.diagnostics };
     }
+    marks?.splice(markCount);
   }
   marks?.push({ kind: 'message', start: 0, end: text.length });
   const body: Body = { format: 'printf', message: text, fields: NO_FIELDS, trace: null, diagnostics: NO_DIAGNOSTICS };

@@ -40,8 +40,8 @@ export class InputChecks {
     const { first } = draft;
     const fault = first.offset === 0 ? findEncodingFault(first.raw) : null;
     if (fault !== null) report(found, fault.code, fault.message);
-    if (this.isOver) return;
     const isWatched = !this.isDirectionKnown && first.writer.trend.rises < MAX_RISES;
+    if (this.isOver || (!isWatched && first.stamp === null)) return;
     const message = isWatched && showsNewestFirst(draft) ? NEWEST_FIRST : showsUnsortedRows(draft) && UNSORTED_ROWS;
     this.isOver = message !== false;
     if (message !== false) report(found, 'export-file', message);

@@ -1,4 +1,3 @@
-import { attempt } from '../../model/token.js';
 import { scanKlogr } from './klogr.js';
 import type { Payload, PayloadSink } from './payload.js';
 import { scanStructured, scanUnquotedCall } from './structured.js';
@@ -13,8 +12,13 @@ export function scanPayload(
   hasPid = true,
 ): Payload | null {
   if (start >= end) return null;
-  return (
-    attempt(sink.marks, () => scanStructured(text, start, end, isCollapsed, sink)) ??
-    attempt(sink.marks, () => (hasPid ? scanKlogr : scanUnquotedCall)(text, start, end, sink))
-  );
+  // A scanner may give up half-way, and then its marks are taken back. Passing it to a helper would cost each record a
+  // closure.
+  const markCount = sink.marks?.length ?? 0;
+  const structured = scanStructured(text, start, end, isCollapsed, sink);
+  if (structured !== null) return structured;
+  sink.marks?.splice(markCount);
+  const payload = hasPid ? scanKlogr(text, start, end, sink) : scanUnquotedCall(text, start, end, sink);
+  if (payload === null) sink.marks?.splice(markCount);
+  return payload;
 }
