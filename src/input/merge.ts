@@ -1,7 +1,7 @@
 import type { KlogEntry } from '../model/entry.js';
 import { describe } from '../support/arguments.js';
 import { elapsedMs } from '../time/undated.js';
-import { BatchIterator, type Batches } from './stream/batch-iterator.js';
+import { iterateBatches, type Batches } from './stream/batch-iterator.js';
 import { isInput, openReader, type Awaitable, type Reader } from './stream/reader.js';
 
 /**
@@ -21,7 +21,7 @@ export function mergeByTime<Name extends string, Entry extends KlogEntry = KlogE
 ): AsyncIterableIterator<{ log: Name; entry: Entry }> {
   checkLogs(logs);
   const names = Object.keys(logs) as Name[];
-  return new BatchIterator(
+  return iterateBatches(
     new Merger(names.map((name, rank) => ({ name, rank, reader: openReader(logs[name]), state: 'idle' }))),
   );
 }

@@ -4,7 +4,7 @@ import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkFunction } from '../../support/arguments.js';
 import { encodeUtf8 } from '../../support/unicode.js';
 import { createLogNamer } from '../log-namer.js';
-import { BatchIterator } from '../stream/batch-iterator.js';
+import { iterateGenerated } from '../stream/batch-iterator.js';
 import { EntryBatches } from '../stream/entry-batches.js';
 import { openReader, type Input } from '../stream/reader.js';
 import { FileParser, toDiagnosticEntry } from './file-parser.js';
@@ -128,17 +128,7 @@ function iterate<Item>(
   open: (reader: FileReader) => AsyncGenerator<Item[], void>,
 ): AsyncIterableIterator<Item> {
   const reader = new FileReader(options);
-  const batches = open(reader);
-  return new BatchIterator({
-    read: async () => {
-      const next = await batches.next();
-      return next.done === true ? null : next.value;
-    },
-    async cancel() {
-      reader.stop();
-      await batches.return(undefined);
-    },
-  });
+  return iterateGenerated(open(reader), reader.stop);
 }
 
 interface Batch {

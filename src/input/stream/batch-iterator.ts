@@ -1,164 +1,98 @@
 import { ignore, startTimer, type Awaitable } from './reader.js';
 
-/** What a {@link BatchIterator} hands out. It is never read while a read is pending, or after its end or an error. */
+/** A source of items that come several at a time. `read` is not called again until the last read has settled. */
 export interface Batches<Item> {
-  /** The next items, perhaps none; `null` after the last. */
+  /** Returns the next items, which may be none, or `null` after the last. */
   read(): Awaitable<readonly Item[] | null>;
-  /** Called at most once: after an error, or when the loop is left early. A read may be pending. */
+  /** Releases the source. It is called once, however the loop ends, and perhaps while a read is pending. */
   cancel(): Promise<void>;
 }
 
-/** The items that an iterator of this library has at hand, which spares a loop an `await` for each. */
+const TAKE_READY = /* @__PURE__ */ Symbol('takeReady');
+
+/** Takes the rest of the current batch from an iterator of this library, which spares a loop an `await` for each item. */
 export function takeReady<Item>(items: AsyncIterable<Item> | Iterable<Item>): readonly Item[] {
-  return items instanceof BatchIterator ? (items as BatchIterator<Item>).takeBatch() : NO_ITEMS;
+  return (items as { [TAKE_READY]?: () => Item[] })[TAKE_READY]?.() ?? [];
 }
 
-const NO_ITEMS: readonly never[] = [];
+/** Yields each item of each batch. Unlike a plain async generator, it can be left while it waits for a silent source. */
+export function iterateBatches<Item>(batches: Batches<Item>): AsyncIterableIterator<Item> {
+  let batch: readonly Item[] = [];
+  let index = 0;
+  let pendingCallCount = 0;
+  let lastCall = Promise.resolve();
+  let abandonRead = ignore;
 
-type Result<Item> = IteratorResult<Item, unknown>;
-
-/** A call that waits for its turn. */
-interface Call<Item> {
-  /** Gives the outcome of `return` or `throw`, once the batches are cancelled; `null` for `next`. */
-  readonly leave: ((cancelled: Promise<void>) => Promise<Result<Item>>) | null;
-  readonly resolve: (result: Result<Item>) => void;
-  readonly reject: (error: unknown) => void;
-  following: Call<Item> | null;
-}
-
-/**
- * Behaves as an async generator that yields each item of each batch, except that `return` and `throw` do not wait
- * for a silent input. Written by hand for that reason, and because a generator costs several promises an item.
- */
-export class BatchIterator<Item> implements AsyncIterableIterator<Item> {
-  private batch: readonly Item[] = [];
-  private index = 0;
-  /** `'reading'` and `'leaving'` hold the calls up. `'abandoned'` has given up on a read, and is not yet cancelled. */
-  private state: 'ready' | 'reading' | 'abandoned' | 'leaving' | 'over' = 'ready';
-  private firstCall: Call<Item> | null = null;
-  private lastCall: Call<Item> | null = null;
-  private stopAbandonTimer: (() => void) | null = null;
-
-  constructor(private readonly batches: Batches<Item>) {}
-
-  [Symbol.asyncIterator](): this {
-    return this;
-  }
-
-  next(): Promise<Result<Item>> {
-    if (this.firstCall !== null || this.index === this.batch.length) return this.enqueue(null);
-    return Promise.resolve(this.takeItem());
-  }
-
-  takeBatch(): readonly Item[] {
-    const ready = this.batch.slice(this.index);
-    this.index = this.batch.length;
-    return ready;
-  }
-
-  return(value?: unknown): Promise<Result<Item>> {
-    return this.enqueueLeaving(async (cancelled) => {
-      await cancelled;
-      return { done: true, value: await value };
-    });
-  }
-
-  throw(error?: unknown): Promise<Result<Item>> {
-    return this.enqueueLeaving(rejectWith(error));
-  }
-
-  /** The calls before it get what the input has at hand. An input that lets a timer fire first is silent. */
-  private enqueueLeaving(leave: Call<Item>['leave']): Promise<Result<Item>> {
-    if (this.state === 'reading') {
-      this.stopAbandonTimer ??= startTimer(0, () => {
-        if (this.state === 'reading') this.resume('abandoned');
-      });
+  async function* generate(): AsyncGenerator<Item, unknown> {
+    let hasFailed = false;
+    try {
+      // A generator that is left before it has started skips its `finally`, so this one is run up to here at once.
+      yield undefined as never;
+      for (;;) {
+        const read = batches.read();
+        const next = read instanceof Promise ? await unlessAbandoned(read) : read;
+        if (next === null) return undefined;
+        for (batch = next, index = 0; index < batch.length;) yield batch[index++] as Item;
+      }
+    } catch (error) {
+      hasFailed = true;
+      throw error;
+    } finally {
+      index = batch.length;
+      // As in a `for await` loop, an error in cancelling must not hide the error that ended the loop.
+      await (hasFailed ? batches.cancel().catch(ignore) : batches.cancel());
     }
-    return this.enqueue(leave);
   }
 
-  private enqueue(leave: Call<Item>['leave']): Promise<Result<Item>> {
-    return new Promise((resolve, reject) => {
-      const call = { leave, resolve, reject, following: null };
-      if (this.lastCall === null) this.firstCall = call;
-      else this.lastCall.following = call;
-      this.lastCall = call;
-      this.serve();
+  const unlessAbandoned = (read: Promise<readonly Item[] | null>): typeof read =>
+    new Promise((resolve, reject) => {
+      abandonRead = resolve.bind(null, null);
+      read.then(resolve, reject);
     });
-  }
 
-  private dequeue(call: Call<Item>): Call<Item> {
-    this.firstCall = call.following;
-    if (this.firstCall === null) this.lastCall = null;
+  /** The generator has a queue of its own, but in V8 that takes quadratic time when many calls overlap. */
+  function inTurn<Result>(start: () => Promise<Result>, stopTimer = ignore): Promise<Result> {
+    const call = pendingCallCount++ === 0 ? start() : lastCall.then(start);
+    const onSettled = (): void => {
+      pendingCallCount--;
+      stopTimer();
+    };
+    lastCall = call.then(onSettled, onSettled);
     return call;
   }
 
-  /** Answers the calls in order, until one has to wait. */
-  private serve(): void {
-    while (this.firstCall !== null && this.state !== 'reading' && this.state !== 'leaving') {
-      const call = this.firstCall;
-      if (call.leave !== null) this.leave(call, call.leave);
-      else if (this.index < this.batch.length) this.dequeue(call).resolve(this.takeItem());
-      else if (this.state === 'ready') this.read(call);
-      else this.dequeue(call).resolve({ done: true, value: undefined });
-    }
-  }
+  /** Earlier calls of `next` still get what the source has at hand. If a timer fires first, the source is silent. */
+  const abandonSoon = (): (() => void) =>
+    startTimer(0, () => {
+      abandonRead();
+    });
 
-  private resume(state: 'ready' | 'abandoned' | 'over'): void {
-    this.state = state;
-    this.serve();
-  }
-
-  private takeItem(): Result<Item> {
-    return { done: false, value: this.batch[this.index++] as Item };
-  }
-
-  private read(call: Call<Item>): void {
-    this.state = 'reading';
-    try {
-      const batch = this.batches.read();
-      if (batch instanceof Promise) this.waitFor(batch, call);
-      else this.state = this.hold(batch);
-    } catch (error) {
-      this.leave(call, rejectWith(error));
-    }
-  }
-
-  private waitFor(reading: Promise<readonly Item[] | null>, call: Call<Item>): void {
-    reading.then(
-      (batch) => {
-        if (this.state === 'reading') this.resume(this.hold(batch));
-      },
-      (error: unknown) => {
-        if (this.state === 'reading') this.leave(call, rejectWith(error));
-      },
-    );
-  }
-
-  private hold(batch: readonly Item[] | null): 'ready' | 'over' {
-    this.batch = batch ?? [];
-    this.index = 0;
-    return batch === null ? 'over' : 'ready';
-  }
-
-  private leave(call: Call<Item>, outcome: NonNullable<Call<Item>['leave']>): void {
-    const wasOver = this.state === 'over';
-    this.state = 'leaving';
-    this.hold(null);
-    this.stopAbandonTimer?.();
-    void outcome(wasOver ? Promise.resolve() : this.batches.cancel())
-      .then(call.resolve, call.reject)
-      .then(() => {
-        this.dequeue(call);
-        this.resume('over');
-      });
-  }
+  const generator = generate();
+  void generator.next();
+  const iterator = {
+    [Symbol.asyncIterator]: () => iterator,
+    [TAKE_READY]: () => batch.slice(index, (index = batch.length)),
+    // A generator costs several promises for each item, so an item that is at hand bypasses it.
+    next: (): Promise<IteratorResult<Item>> =>
+      pendingCallCount === 0 && index < batch.length
+        ? Promise.resolve({ done: false, value: batch[index++] as Item })
+        : inTurn(() => generator.next()),
+    return: (value?: unknown) => inTurn(() => generator.return(value), abandonSoon()),
+    throw: (error?: unknown) => inTurn(() => generator.throw(error), abandonSoon()),
+  };
+  return iterator;
 }
 
-/** As in a `for await` loop, the first error wins over one in cancelling. */
-function rejectWith(error: unknown): (cancelled: Promise<void>) => Promise<never> {
-  return async (cancelled) => {
-    await cancelled.catch(ignore);
-    throw error;
-  };
+/** {@link iterateBatches} for a generator of batches. `interrupt` must make the generator stop waiting for its input. */
+export function iterateGenerated<Item>(
+  batches: AsyncGenerator<Item[], void>,
+  interrupt: () => void,
+): AsyncIterableIterator<Item> {
+  return iterateBatches({
+    read: async () => (await batches.next()).value ?? null,
+    async cancel() {
+      interrupt();
+      await batches.return();
+    },
+  });
 }

@@ -6,7 +6,7 @@ import type { PushParser } from '../../parse/parser.js';
 import { checkNumber, describe } from '../../support/arguments.js';
 import { createItemParser } from '../lines.js';
 import { createChunkParser } from '../text.js';
-import { BatchIterator } from './batch-iterator.js';
+import { iterateBatches } from './batch-iterator.js';
 import { EntryBatches } from './entry-batches.js';
 import { isInput, isReadline, MAX_TIMER_MS, openReader, type Input } from './reader.js';
 
@@ -26,7 +26,7 @@ function streamEntries<Item>(
     const expected = `from 0 to ${MAX_TIMER_MS} milliseconds`;
     checkNumber('flushAfterMs', flushAfterMs, expected, (ms) => ms >= 0 && ms <= MAX_TIMER_MS);
   }
-  return new BatchIterator(new EntryBatches(openReader(input), parser, flushAfterMs ?? null));
+  return iterateBatches(new EntryBatches(openReader(input), parser, flushAfterMs ?? null));
 }
 
 /** Chunks keep their newlines: `readline` goes to `parseKlogLineStream`. A bare string throws a TypeError. */

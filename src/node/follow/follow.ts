@@ -1,5 +1,6 @@
 import type { Diagnostic, KlogEntry, ParseOptions } from '../../index.js';
 import { findObstacle, inspectStart } from '../../input/range/seekable.js';
+import { iterateGenerated } from '../../input/stream/batch-iterator.js';
 import { startOfLog, toSettings } from '../../parse/options.js';
 import { checkNumber } from '../../support/arguments.js';
 import { toDiagnosticEntry } from '../../input/files/file-parser.js';
@@ -59,17 +60,7 @@ export function followLog(path: string | URL, options: FollowOptions = {}): Asyn
   const start = from === 'start' || from === 'end' ? from : readPosition(from);
   const poller = new Poller(toPath(path), options.signal);
   const batches = follow(toPath(path), start, flushAfterMs, options, poller);
-  return {
-    [Symbol.asyncIterator]() {
-      return this;
-    },
-    next: () => batches.next(),
-    // A generator would wait for a pending `next`, which on a silent file never ends.
-    return() {
-      poller.isLeft = true;
-      return batches.return(undefined);
-    },
-  };
+  return iterateGenerated(batches, () => (poller.isLeft = true));
 }
 
 async function* follow(
@@ -78,7 +69,7 @@ async function* follow(
   flushAfterMs: number,
   options: ParseOptions,
   poller: Poller,
-): AsyncGenerator<FollowBatch, undefined> {
+): AsyncGenerator<[FollowBatch], void> {
   let file: FollowedFile | undefined;
   let next: NextFile | null = null;
   try {
@@ -102,7 +93,7 @@ async function* follow(
       where === undefined || (entry.kind === 'record' ? where(entry) : entry.diagnostics.length > 0);
 
     const notice = refusal ?? (next.relation === 'gap' ? LINES_MISSED : null);
-    if (notice !== null) yield { entries: [toDiagnosticEntry(notice)], position: parser.position() };
+    if (notice !== null) yield [{ entries: [toDiagnosticEntry(notice)], position: parser.position() }];
     next = null;
     for (let flushAtMs = Infinity; refusal === null && poller.goesOn();) {
       let entries: KlogEntry[] = [];
@@ -126,7 +117,7 @@ async function* follow(
         if (entries.length === 0) await poller.wait(file, flushAtMs);
       }
       if (entries.length > 0 && poller.goesOn()) {
-        yield { entries: entries.filter(isWanted), position: parser.position() };
+        yield [{ entries: entries.filter(isWanted), position: parser.position() }];
       }
     }
   } finally {
