@@ -27,7 +27,7 @@ export { tokenize, type TokenizeOptions } from './tokenize/tokenize.js';
 
 export type { Diagnostic } from './model/diagnostic.js';
 export { parseDurationMs } from './model/duration.js';
-export { isAtLeast, isRecord } from './model/entry.js';
+export { fieldText, isAtLeast, isRecord } from './model/entry.js';
 export type {
   EntryBase,
   KlogEntry,
@@ -39,7 +39,7 @@ export type {
   TextEntry,
 } from './model/entry.js';
 export type { Envelope } from './model/envelope.js';
-export { fieldText, type Fields, type Json } from './model/fields.js';
+export type { Fields, Json } from './model/fields.js';
 export type { LogLine } from './model/log-line.js';
 export { traceTimeline } from './model/timeline.js';
 export { toDate, toIsoString } from './model/timestamp.js';

@@ -92,6 +92,14 @@ export function isRecord(entry: KlogEntry): entry is KlogRecord {
   return false;
 }
 
+/** A field as text: a string as it is, other values as JSON, `null` if absent or inherited. */
+export function fieldText(entry: KlogEntry, key: string): string | null {
+  if (!(entry as Partial<KlogEntry>).fields) rejectNamedEntry(entry);
+  const value = Object.hasOwn(entry.fields, key) ? entry.fields[key] : undefined;
+  if (value === undefined) return null;
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
 /** Throws for `{ log, entry }`, which callers pass by mistake where its `entry` is meant. */
 export function rejectNamedEntry(value: object): void {
   if ((value as Partial<NamedEntry>).entry === undefined) return;

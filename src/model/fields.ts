@@ -1,5 +1,3 @@
-import { rejectNamedEntry, type KlogEntry } from './entry.js';
-
 /** A value that survives `JSON.stringify`. */
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
 
@@ -13,14 +11,6 @@ export type Json = string | number | boolean | null | readonly Json[] | { readon
 export type Fields = { readonly [key: string]: Json | undefined };
 
 export const NO_FIELDS: Readonly<Record<string, never>> = /* @__PURE__ */ Object.freeze({});
-
-/** A field as text: a string as it is, other values as JSON, `null` if absent or inherited. */
-export function fieldText(entry: KlogEntry, key: string): string | null {
-  if (!(entry as Partial<KlogEntry>).fields) rejectNamedEntry(entry);
-  const value = Object.hasOwn(entry.fields, key) ? entry.fields[key] : undefined;
-  if (value === undefined) return null;
-  return typeof value === 'string' ? value : JSON.stringify(value);
-}
 
 const SPARSE_INDEX = 2 ** 30;
 

@@ -1,5 +1,4 @@
-import type { KlogEntry } from '../../model/entry.js';
-import { fieldText } from '../../model/fields.js';
+import { fieldText, type KlogEntry } from '../../model/entry.js';
 import { firstLine } from '../../support/strings.js';
 import { findClosingQuote, scanQuoted } from '../../syntax/go-string.js';
 import { maskWords } from './mask.js';

@@ -1,5 +1,4 @@
-import type { KlogRecord } from '../../model/entry.js';
-import { fieldText } from '../../model/fields.js';
+import { fieldText, type KlogRecord } from '../../model/entry.js';
 import { maskWords } from './mask.js';
 
 /** What a record has in common with its repeats: the first line of its text, with the varying words masked. */
