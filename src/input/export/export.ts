@@ -11,7 +11,7 @@ import { describe, hasMethod } from '../../support/arguments.js';
 import { findHeader } from '../../syntax/header/header.js';
 import { parseItems } from '../lines.js';
 import { parseText } from '../text.js';
-import { findRows, isKlog } from './find-rows.js';
+import { findRows, startsWithKlog } from './find-rows.js';
 import { readValues, type Piece } from './json-values.js';
 import { linesOldestFirst, rowsOldestFirst } from './order.js';
 
@@ -80,7 +80,7 @@ function readJson(text: string, start: number, form: 'document' | 'json-lines'):
   if (form === 'json-lines' && pieces.some(isLogLine)) return null;
   const rows = readRows(pieces.flatMap(({ value }) => (value === undefined ? [] : [value])));
   const isLog =
-    !rows.some((row) => isKlog(row.text)) && pieces.some(form === 'document' ? isLogLine : isOtherProgramsLine);
+    !rows.some((row) => startsWithKlog(row.text)) && pieces.some(form === 'document' ? isLogLine : isOtherProgramsLine);
   return isLog ? null : [...toNotes(pieces), ...rows];
 }
 
@@ -89,7 +89,9 @@ function isLogLine({ text, value }: Piece): boolean {
   if (value === undefined) return findKlog(text) !== null || (findHeader(text) >= 0 && !isInJson(text));
   if (text.includes('\n') || !isObject(value) || !('log' in value || 'Output' in value || 'ts' in value)) return false;
   const wrapping = readEnvelope(text);
-  return wrapping === null ? isKlog(text) : wrapping.format.trust === 'sure' && wrapping.layer.continues === 'no';
+  return wrapping === null
+    ? startsWithKlog(text)
+    : wrapping.format.trust === 'sure' && wrapping.layer.continues === 'no';
 }
 
 function isInJson(line: string): boolean {

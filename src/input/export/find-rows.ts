@@ -68,7 +68,7 @@ export function findRows(values: readonly unknown[]): Row[] {
 }
 
 /** Whether the text's first line is klog. */
-export function isKlog(text: string): boolean {
+export function startsWithKlog(text: string): boolean {
   return findKlog(firstLine(text).trimEnd()) !== null;
 }
 
@@ -97,7 +97,7 @@ function toRow({ members, value }: Found, isDayFirst: boolean | undefined, keeps
 function withKeyedRowsAsArrays(document: AnyObject): unknown {
   const listed = (value: unknown): unknown => {
     const members = isObject(value) && !Array.isArray(value) ? Object.values(value) : [];
-    const isRow = (member: unknown): boolean => isObject(member) && isKlog(findMembers(member).text ?? '');
+    const isRow = (member: unknown): boolean => isObject(member) && startsWithKlog(findMembers(member).text ?? '');
     return members.every(isObject) && members.filter(isRow).length > 1 ? members : value;
   };
   if (Array.isArray(document) || listed(document) !== document) return listed(document);
@@ -121,7 +121,7 @@ class RowFinder {
     const list = header && items.length > 1 ? items.slice(1).map((cells) => withColumns(cells, header)) : items;
     const members = list.map((item) => readItem(item));
     const hasRows = members.some(({ text }) => text !== undefined);
-    const hasLines = isLines || hasRows || list.some((item) => typeof item === 'string' && isKlog(item));
+    const hasLines = isLines || hasRows || list.some((item) => typeof item === 'string' && startsWithKlog(item));
     list.forEach((value, index) => {
       if (isObject(value)) this.addItem(value, { ...writer, ...members[index] }, hasRows);
       else if (typeof value === 'string' && hasLines) this.found.push({ members: { ...writer, text: value }, value });
@@ -132,10 +132,10 @@ class RowFinder {
     const { found } = this;
     const start = found.length;
     const { text } = members;
-    if (text === undefined ? !isBareCells(value) : !isKlog(text)) this.enter(value, writerOf(members));
+    if (text === undefined ? !isBareCells(value) : !startsWithKlog(text)) this.enter(value, writerOf(members));
     if (text === undefined) {
       if (found.length === start && (isAmongRows || members.time !== undefined)) found.push({ members, value });
-    } else if (!found.slice(start).some((inner) => isKlog(inner.members.text ?? ''))) {
+    } else if (!found.slice(start).some((inner) => startsWithKlog(inner.members.text ?? ''))) {
       // Otherwise it is a reply that has a `message` of its own beside its rows.
       found.splice(start, Infinity, { members, value });
     }

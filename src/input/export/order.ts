@@ -45,7 +45,7 @@ export function isNewestFirst(text: string, minFalls: number): boolean {
 /** Lines of text are only reversed, unless each line of klog is a collector's row. */
 export function linesOldestFirst(text: string): string {
   const given = toTimedLines(text);
-  const klog = given.filter(isKlog);
+  const klog = given.filter(isPartOfRecord);
   const areRows = klog.length > 0 && klog.every(({ isRow, time, section }) => isRow && time !== null && section === 0);
   const isReversed = runsBackwards(given, areRows);
   const forwards = isReversed ? reverse(given) : given;
@@ -75,7 +75,7 @@ function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
     return unwrap(line, section);
   });
   // A few stamped lines among the klog are ones that it quotes, or another logger's.
-  const klog = timed.filter(isKlog);
+  const klog = timed.filter(isPartOfRecord);
   if (klog.filter(({ time }) => time === null).length * 2 >= klog.length && klog.length > 0) {
     for (const line of timed) line.time = null;
   }
@@ -119,7 +119,7 @@ function clockOf(text: string): Instant | null {
   return clock && instantOfClock(clock);
 }
 
-function isKlog({ clock, isLaterLine }: Timed): boolean {
+function isPartOfRecord({ clock, isLaterLine }: Timed): boolean {
   return clock !== null || isLaterLine;
 }
 
@@ -128,7 +128,7 @@ function isKlog({ clock, isLaterLine }: Timed): boolean {
  * log may hold several writers one after another. Where the collector's times are equal or missing, the headers vote.
  */
 function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls = 1): boolean {
-  const voters = areStoreRows ? lines : lines.filter(isKlog);
+  const voters = areStoreRows ? lines : lines.filter(isPartOfRecord);
   const writers = groupsOf(voters, ({ section, writer }) => `${section} ${writer}`);
   const byTime = trendOf(writers, ({ time }) => time);
   const trend = trendInTies(writers.flatMap(findTies));

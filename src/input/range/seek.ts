@@ -56,12 +56,12 @@ function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
     throw new TypeError(`window must be an object such as { since, until }, but got ${describe(window)}.`);
   }
   const { since = -Infinity, until = Infinity } = window as TimeWindow;
-  const [sinceMs, untilMs] = [readBound('since', since), readBound('until', until)];
+  const [sinceMs, untilMs] = [readEpochMs('since', since), readEpochMs('until', until)];
   if (sinceMs > untilMs) throw new RangeError('since is later than until. Swap them.');
   return { sinceMs, untilMs };
 }
 
-function readBound(name: string, time: Date | number): number {
+function readEpochMs(name: string, time: Date | number): number {
   const epochMs = epochMsOfDate(time) ?? (time as number);
   checkNumber(name, epochMs, 'a valid Date or epoch milliseconds', (ms) => !Number.isNaN(ms));
   return epochMs;
