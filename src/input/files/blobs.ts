@@ -1,7 +1,6 @@
 import type { NamedEntry } from '../../model/entry.js';
 import { describe, hasMethod } from '../../support/arguments.js';
-import { ignore, openReader } from '../stream/reader.js';
-import type { WebStreamLike } from '../stream/stream.js';
+import { ignore, openReader, type WebStreamLike } from '../stream/reader.js';
 import type { Decompressor } from './gzip.js';
 import { readFiles, type InputFile, type ReadOptions } from './read-files.js';
 

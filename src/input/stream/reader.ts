@@ -1,11 +1,12 @@
+import type { Chunk } from '../../parse/decode/decoder.js';
 import { hasMethod } from '../../support/arguments.js';
 
 /** What is at hand comes without a promise, which would cost more than a line takes to parse. */
 export type Awaitable<Value> = Value | Promise<Value>;
 
-export type Input<Item> = Iterable<Item> | AsyncIterable<Item> | WebStream<Item>;
+export type Input<Item> = Iterable<Item> | AsyncIterable<Item> | WebStreamLike<Item>;
 
-interface WebStream<Item> {
+export interface WebStreamLike<Item = Chunk> {
   getReader(): {
     read(): Promise<{ done: boolean; value?: Item | undefined }>;
     cancel(): Promise<void>;
@@ -46,7 +47,7 @@ export function openReader<Item>(input: Input<Item>): Reader<Item> {
   return 'getReader' in input ? openWebStream(input) : openIterable(input);
 }
 
-function openWebStream<Item>(stream: WebStream<Item>): Reader<Item> {
+function openWebStream<Item>(stream: WebStreamLike<Item>): Reader<Item> {
   let reader: ReturnType<typeof stream.getReader> | undefined;
   return {
     async read() {

@@ -8,7 +8,7 @@ import { createItemParser } from '../lines.js';
 import { createChunkParser } from '../text.js';
 import { iterateBatches } from './batch-iterator.js';
 import { EntryBatches } from './entry-batches.js';
-import { isInput, isReadline, MAX_TIMER_MS, openReader, type Input } from './reader.js';
+import { isInput, isReadline, MAX_TIMER_MS, openReader, type Input, type WebStreamLike } from './reader.js';
 
 /** The options of {@link parseKlogStream} and {@link parseKlogLineStream}. */
 export interface StreamOptions extends ParseOptions {
@@ -31,19 +31,6 @@ function streamEntries<Item>(
 
 /** Chunks keep their newlines: `readline` goes to `parseKlogLineStream`. A bare string throws a TypeError. */
 export type ChunkSource = (Iterable<Chunk> & object) | AsyncIterable<Chunk> | WebStreamLike;
-
-/** The part of a Web `ReadableStream` that is used, so neither DOM nor Node types are needed. */
-export interface WebStreamLike {
-  /** Locks the stream to one reader. */
-  getReader(): {
-    /** The next chunk. */
-    read(): Promise<{ done: boolean; value?: Chunk | undefined }>;
-    /** Called when the loop is left early. */
-    cancel(): Promise<void>;
-    /** Called when reading is over. */
-    releaseLock(): void;
-  };
-}
 
 /**
  * Parses a Node stream, a Web stream or any iterable of chunks in constant memory. Leaving the
