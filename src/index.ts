@@ -1,6 +1,9 @@
 /**
  * Parses Kubernetes klog output into typed records, and folds them with pure reducers.
  *
+ * Start with {@link parseKlog} if you have the text, {@link parseKlogStream} if you have a stream, or `readLog` of
+ * `klog-parser/node` if you have a path. Each gives {@link KlogEntry} objects, which {@link run} can summarise.
+ *
  * @module klog-parser
  */
 
@@ -13,12 +16,12 @@ export { parseKlogLineStream, parseKlogStream, type ChunkSource, type StreamOpti
 export { parseKlogExport } from './input/export/export.js';
 export { parseForeign } from './foreign/parse-foreign.js';
 export { readBlobs, type BlobLike } from './input/files/blobs.js';
-export type { ReadOptions } from './input/files/read-files.js';
+export type { ReadOptions, ReadProgress } from './input/files/read-files.js';
 export { toLogLine } from './envelope/row/log-line.js';
 export { createLogNamer } from './input/log-namer.js';
 export { mergeByTime } from './input/merge.js';
 export type { RandomAccess } from './input/range/scanner.js';
-export { seekKlog } from './input/range/seek.js';
+export { seekKlog, type SeekWindow } from './input/range/seek.js';
 export { splitKlog, type KlogRange } from './input/range/split.js';
 export { matchKlog, tokenizeLine, type KlogLine } from './tokenize/one-line.js';
 export { tokenize, type TokenizeOptions } from './tokenize/tokenize.js';
@@ -28,6 +31,7 @@ export { parseDurationMs } from './model/duration.js';
 export { fieldText, isAtLeast, isRecord } from './model/entry.js';
 export type {
   EntryBase,
+  FileEntry,
   KlogEntry,
   KlogRecord,
   NamedEntry,
@@ -39,7 +43,7 @@ export type {
 export type { Envelope } from './model/envelope.js';
 export type { Fields, Json } from './model/fields.js';
 export type { LogLine } from './model/log-line.js';
-export { traceTimeline } from './model/timeline.js';
+export { traceTimeline, type TimelineRow } from './model/timeline.js';
 export { toDate, toIsoString } from './model/timestamp.js';
 export type { DatedTimestamp, Timestamp, UndatedTimestamp, WallClock } from './model/timestamp.js';
 export type { Token } from './model/token.js';

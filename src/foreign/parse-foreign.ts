@@ -17,15 +17,20 @@ const READERS: Record<LoggerShape, (line: string) => LoggerLine | null> = {
 };
 
 /**
- * Turns a text entry that another logger wrote (zap, logrus, slog, zerolog, logfmt, or a level in a fixed place) into a
- * record in the format `'foreign'`, so that every reducer takes it. Any other entry comes back as it is. `raw`, the
- * position and the envelope stay. A line with no time of its own takes its collector's; with neither, it stays text.
+ * Turns a line that another logger wrote into a record in the format `'foreign'`, so that every reducer takes it. It
+ * reads zap, logrus, slog, zerolog, logfmt, and lines that have a level in a fixed place. Any other entry comes back as
+ * it is.
+ *
+ * The record keeps the entry's `raw`, position and envelope. A line with no time of its own takes its collector's time,
+ * and stays a text entry if there is none.
  *
  * @example
  * ```ts
  * const entries = parseKlog('time="2026-04-12T10:00:01Z" level=error msg="Pull failed" tries=3\n');
  * console.log(run(entries.map(parseForeign), countBySeverity()).error); // 1
  * ```
+ *
+ * @category Parsing
  */
 export function parseForeign(entry: KlogEntry): KlogEntry {
   return isRecord(entry) ? entry : (readForeign(entry, null) ?? entry);

@@ -10,27 +10,38 @@ import { formatStructured } from './structured.js';
 import { formatTimeOfDay, pad } from './time.js';
 import { formatTrace } from './trace.js';
 
-/** What {@link formatKlog} needs. Every {@link KlogRecord} is one. */
+/**
+ * What {@link formatKlog} needs to write a record. You can pass any {@link KlogRecord}, or build one of these by hand.
+ *
+ * @category Writing records
+ */
 export interface RecordInit {
+  /** The severity, which becomes the header's first letter. */
   readonly severity: Severity;
+  /** The date and time for the header, which has no year and no zone. */
   readonly timestamp: WallClock;
+  /** The file and line for the header. */
   readonly source: Source;
+  /** The message, without quotes or escapes. */
   readonly message: string;
-  /** Default: 1. */
+  /** The process id for the header. If it is missing or `null`, 1 is written. */
   readonly pid?: number | null | undefined;
-  /** Default: `'structured'` if there are fields, else `'printf'`. */
+  /** With `'structured'` or `'json'`, the message is written in quotes even if there are no fields. */
   readonly format?: KlogRecord['format'] | undefined;
+  /** The `key=value` pairs to write after the message. A pair whose value is `undefined` is left out. */
   readonly fields?: Fields | undefined;
-  /** Written in place of `message`. */
+  /** A Trace block, which is written in place of `message` and `fields`. */
   readonly trace?: Trace | null | undefined;
 }
 
 /**
- * Writes a record as today's klog would, ending in a newline. It never reads `raw`. Set
- * `trace: null` for `message` to be written. A record with fields, or in `'json'` format, is
- * written as structured. The text parses back to the same header, message, fields and trace, apart from
- * what klog cannot hold (the docs list it). User text cannot forge a second record: a later
- * line of a printf message that reads as a header is indented.
+ * Writes a record as today's klog would, with a final newline. It never reads `raw`. A record that has fields, or is in
+ * the `'json'` format, is written as a structured record. If the record has a `trace`, that is written in place of
+ * `message`.
+ *
+ * The text parses back to the same header, message, fields and trace, apart from what klog cannot hold, which
+ * `docs/records.md` lists. A message cannot forge a second record: if one of its later lines would read as a header,
+ * that line is indented.
  *
  * @example
  * ```ts
@@ -41,6 +52,7 @@ export interface RecordInit {
  * ```
  *
  * @throws RangeError for what cannot be written at all, such as a key with a newline.
+ * @category Writing records
  */
 export function formatKlog(record: RecordInit): string {
   checkShape(record);

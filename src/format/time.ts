@@ -5,7 +5,8 @@ export function pad(value: number, digits = 2): string {
 }
 
 /**
- * The clock as logged, such as `04-28 04:55:21.398947`: what an undated record has to show.
+ * Writes the date and time as they were logged, such as `04-28 04:55:21.398947`. It works for a record that has no
+ * year.
  *
  * @example
  * ```ts
@@ -13,6 +14,8 @@ export function pad(value: number, digits = 2): string {
  *   console.log(toIsoString(timestamp) ?? formatClock(timestamp));
  * }
  * ```
+ *
+ * @category Time
  */
 export function formatClock(clock: WallClock): string {
   return `${pad(clock.month)}-${pad(clock.day)} ${formatTimeOfDay(clock)}`;

@@ -10,17 +10,22 @@ import { ItemSplitter, type Item } from '../parse/split/item-splitter.js';
 import { describe, epochMsOfDate, hasMethod } from '../support/arguments.js';
 import type { KlogParser } from './text.js';
 
-/** A {@link KlogParser} for lines that something else has split. */
+/**
+ * A {@link KlogParser} that takes one line at a time.
+ *
+ * @category Streams and files
+ */
 export interface KlogLineParser extends Omit<KlogParser, 'push'> {
-  /** Returns the entries that this line completed. */
+  /** Takes the next line, and returns the entries that it completed. */
   readonly push: (line: string | LogLine) => KlogEntry[];
 }
 
 /**
- * Parses lines from `split`, `readline`, a queue or a query, oldest first. Bare strings give the records of
- * {@link parseKlog} on the lines joined by newlines. `lineNumber` counts the items given, so
- * `lines[entry.lineNumber - 1]` is where an entry starts. `raw` and `offset` refer to the items' texts in a row, each
- * ending in one newline unless it is `partial`.
+ * Parses a log that is already split into lines, such as the rows of a query. The oldest line must come first. Strings
+ * give the records that {@link parseKlog} gives for the lines joined by newlines.
+ *
+ * `lineNumber` counts the items, so an entry starts in `lines[entry.lineNumber - 1]`. `raw` and `offset` refer to the
+ * text that results from joining the items, where each ends in one newline unless it is `partial`.
  *
  * @example
  * ```ts
@@ -34,6 +39,7 @@ export interface KlogLineParser extends Omit<KlogParser, 'push'> {
  * ```
  *
  * @throws TypeError for a bare string, or an item that is neither a string nor a {@link LogLine}.
+ * @category Parsing
  */
 export function parseKlogLines(lines: Iterable<string | LogLine> & object, options?: ParseOptions): KlogEntry[] {
   if (typeof lines === 'string' || !hasMethod(lines, Symbol.iterator)) {
@@ -46,7 +52,18 @@ export function parseKlogLines(lines: Iterable<string | LogLine> & object, optio
 }
 
 /**
- * The push parser behind {@link parseKlogLines}. It differs from that as {@link createParser} does from `parseKlog`.
+ * Creates a parser that takes lines one at a time, as from a queue. It gives the entries of {@link parseKlogLines},
+ * with the exceptions that {@link createParser} describes.
+ *
+ * @example
+ * ```ts
+ * const parser = createLineParser();
+ * parser.push({ pod: 'api-0', text: 'E0412 10:00:00.000100       1 db.go:9] query failed:' });
+ * parser.push({ pod: 'api-0', text: 'no route' });
+ * console.log(parser.end().map(({ message }) => message)); // [ 'query failed:\nno route' ]
+ * ```
+ *
+ * @category Streams and files
  */
 export function createLineParser(options?: ParseOptions): KlogLineParser {
   const { push, flush, end } = createItemParser(options);

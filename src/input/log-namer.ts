@@ -25,6 +25,8 @@ const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [
  * const named = entries.map((entry) => ({ log: nameOf(entry), entry }));
  * console.log(named[0]?.log); // all.log: api-0/server
  * ```
+ *
+ * @category Several logs
  */
 export function createLogNamer(inputName: string): (entry: KlogEntry) => string {
   if (typeof inputName !== 'string') {

@@ -1,13 +1,16 @@
-import type { KlogEntry } from '../model/entry.js';
+import type { KlogEntry, NamedEntry } from '../model/entry.js';
 import { describe } from '../support/arguments.js';
 import { elapsedMs } from '../time/undated.js';
 import { iterateBatches, type Batches } from './stream/batch-iterator.js';
 import { isInput, openReader, type Awaitable, type Reader } from './stream/reader.js';
 
 /**
- * One timeline from several logs, holding one entry of each. Each log keeps its own order, a text entry stays right
- * behind the entry before it, and ties go by the order of `Object.keys`. Undated records are placed by `elapsedMs`.
- * Leaving the loop, or an error in one log, closes them all.
+ * Merges several logs into one timeline, and yields each entry with the name of its log. It holds only one entry of
+ * each log at a time.
+ *
+ * Each log keeps its own order, and a text entry stays directly after the entry before it. Records with the same time
+ * come in the order of the keys of `logs`. Records that have no year are compared as {@link elapsedMs} does. Leaving
+ * the loop, or an error in one log, closes all the logs.
  *
  * @example
  * ```ts
@@ -15,10 +18,12 @@ import { isInput, openReader, type Awaitable, type Reader } from './stream/reade
  * const kubelet = parseKlog('I0412 10:00:01.000000       1 b.go:1] first\n');
  * for await (const { log, entry } of mergeByTime({ api, kubelet })) console.log(log, entry.message);
  * ```
+ *
+ * @category Several logs
  */
 export function mergeByTime<Name extends string, Entry extends KlogEntry = KlogEntry>(
   logs: Readonly<Record<Name, AsyncIterable<Entry> | Iterable<Entry>>>,
-): AsyncIterableIterator<{ log: Name; entry: Entry }> {
+): AsyncIterableIterator<NamedEntry<Name, Entry>> {
   checkLogs(logs);
   const names = Object.keys(logs) as Name[];
   return iterateBatches(
@@ -40,9 +45,9 @@ interface Front<Name, Entry> {
   readonly entry: Entry;
 }
 
-type Merged<Name, Entry> = { log: Name; entry: Entry }[] | null;
+type Merged<Name extends string, Entry extends KlogEntry> = NamedEntry<Name, Entry>[] | null;
 
-class Merger<Name extends string, Entry extends KlogEntry> implements Batches<{ log: Name; entry: Entry }> {
+class Merger<Name extends string, Entry extends KlogEntry> implements Batches<NamedEntry<Name, Entry>> {
   private readonly fronts = new Heap<Front<Name, Entry>>(precedes);
   /** The log whose entry went out last. It is read again only when the next entry is asked for. */
   private taken: Log<Name, Entry> | null = null;

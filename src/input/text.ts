@@ -6,20 +6,28 @@ import { createPushParser, parseWhole, type Feeder, type PushParser } from '../p
 import { createPipeline, type Pipeline } from '../parse/pipeline.js';
 import { Splitter } from '../parse/split/splitter.js';
 
-/** A parser that is fed by hand. Its functions need no `this`. */
+/**
+ * A parser to which you give the input piece by piece. Its functions do not use `this`, so you can pass them around.
+ *
+ * @category Streams and files
+ */
 export interface KlogParser {
-  /** Returns the entries that this chunk completed. */
+  /** Takes the next chunk, and returns the entries that it completed. */
   readonly push: (chunk: Chunk) => KlogEntry[];
-  /** For live tails: returns the entries that only wait to see whether another line continues them. */
+  /**
+   * Returns the entries that are only waiting to see whether another line continues them. Call it when a live log has
+   * gone quiet.
+   */
   readonly flush: () => KlogEntry[];
-  /** Returns everything still held. A later `push` throws. */
+  /** Ends the input, and returns all the entries that were still held. A later `push` throws. */
   readonly end: () => KlogEntry[];
 }
 
 /**
- * Parses a whole log into entries, ordered by where they start. Bad input never throws and
- * nothing is dropped: each character is in exactly one entry's `raw`, so unless writers
- * interleave, joining every `raw` gives back the decoded input. Bytes are UTF-8, or UTF-16
+ * Parses a whole log into entries, in the order in which they start.
+ *
+ * Bad input never throws, and nothing is dropped: each character is in the `raw` of exactly one entry. Joining every
+ * `raw` gives the input back, unless the lines of several writers were mixed. Bytes are read as UTF-8, or as UTF-16
  * after a byte order mark, which stays in `raw`.
  *
  * @example
@@ -29,6 +37,7 @@ export interface KlogParser {
  * ```
  *
  * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ * @category Parsing
  */
 export function parseKlog(input: Chunk, options?: ParseOptions): KlogEntry[] {
   return parseText(input, toSettings(options));
@@ -39,9 +48,11 @@ export function parseText(input: Chunk, settings: Settings): KlogEntry[] {
 }
 
 /**
- * The push parser behind {@link parseKlog} and {@link parseKlogStream}. Unless `flush` is called, it gives
- * `parseKlog`'s entries however the input is split, except that entries before their writer's first
- * evidence of its year or zone are dated from the options alone.
+ * Creates a parser that takes text or bytes in chunks, which may end anywhere.
+ *
+ * Unless you call `flush`, it gives the same entries as {@link parseKlog}, with one exception. If a log shows its year
+ * or zone only part of the way in, this parser cannot go back to date the earlier records. Pass `year` and `timeZone`
+ * to avoid that.
  *
  * @example
  * ```ts
@@ -50,6 +61,8 @@ export function parseText(input: Chunk, settings: Settings): KlogEntry[] {
  * console.log(parser.push('in.go:3] "Up"\n')[0]?.message); // Up
  * console.log(parser.end()); // []
  * ```
+ *
+ * @category Streams and files
  */
 export function createParser(options?: ParseOptions): KlogParser {
   const { push, flush, end } = createChunkParser(options);

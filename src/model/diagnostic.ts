@@ -1,6 +1,10 @@
-/** Damage that the parser found in an entry. */
+/**
+ * Something that was wrong with the input. The parser never throws on bad input, but adds one of these to the entry.
+ *
+ * @category Entries
+ */
 export interface Diagnostic {
-  /** Stable between versions. */
+  /** What went wrong, for a program to test. A code keeps its meaning between versions, and new ones may be added. */
   readonly code:
     | 'compressed-input'
     | 'duplicate-key'
@@ -20,7 +24,7 @@ export interface Diagnostic {
     | 'wrong-line-ends'
     | 'year-conflict'
     | (string & {});
-  /** For people: the cause, and what to do about it. The wording may change. */
+  /** The cause and what to do about it, for people to read. The wording may change between versions. */
   readonly message: string;
 }
 

@@ -11,12 +11,14 @@ const LOWER_N = 0x6e;
 const LOWER_S = 0x73;
 
 /**
- * Converts a Go duration such as `1m2.5s` or `850µs`; `null` for anything else.
+ * Converts a Go duration, such as `1m2.5s` or `850µs`, to milliseconds. Returns `null` for any other value.
  *
  * @example
  * ```ts
- * parseDurationMs('1m2.5s'); // 62500
+ * console.log(parseDurationMs('1m2.5s')); // 62500
  * ```
+ *
+ * @category Time
  */
 export function parseDurationMs(text: Json | undefined): number | null {
   return typeof text === 'string' ? scanDurationMs(text, 0, text.length) : null;
@@ -54,12 +56,14 @@ export function scanDurationMs(text: string, start: number, end: number): number
   return (sign === MINUS ? 0 - nanos : nanos) / NANOS_PER_MS;
 }
 
-/** For `s`, `m` and `h`; else `NaN`. */
+/** The nanoseconds in the unit `s`, `m` or `h`, or `NaN` for any other letter. */
 function nanosPerUnit(letter: number): number {
   return letter === LOWER_S ? 1e9 : letter === LOWER_M ? 60e9 : letter === LOWER_H ? 3600e9 : NaN;
 }
 
-/** For the first letter of `ms`, `us` and `ns`; else `NaN`. Go also reads the micro sign and the Greek mu. */
+/**
+ * The nanoseconds in `ms`, `us` or `ns`, given its first letter, or else `NaN`. Go also accepts `µ` and `μ` for `u`.
+ */
 function nanosPerFraction(letter: number): number {
   if (letter === LOWER_M) return 1e6;
   return letter === LOWER_N ? 1 : 'uµμ'.includes(String.fromCharCode(letter)) ? 1e3 : NaN;

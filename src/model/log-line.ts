@@ -1,20 +1,31 @@
 /**
- * A line with what its collector knew, which becomes the entry's `envelope`. Lines of different writers may
- * interleave.
+ * A line of a log, with what its collector knew about it. Those facts become the entry's `envelope`. They also tell
+ * writers apart, so the lines of several pods may be mixed in one input.
+ *
+ * @category Parsing
  */
 export interface LogLine {
-  /** A final newline is optional. It may hold several lines, or have envelopes of its own. */
+  /** The text of the line, with or without a final newline. It may hold several lines, or have envelopes of its own. */
   readonly text: string;
-  /** When it was collected: RFC 3339, a Date or epoch ms. It gives the year, and the zone if it has one. */
+  /**
+   * When the line was collected, as RFC 3339 text, a Date or epoch milliseconds. It gives the record its year, and also
+   * its zone unless it is text that names none.
+   */
   readonly time?: string | number | Date | null | undefined;
+  /** The Kubernetes namespace of the pod that wrote the line. */
   readonly namespace?: string | null | undefined;
+  /** The name of the pod that wrote the line. */
   readonly pod?: string | null | undefined;
+  /** The name of the container that wrote the line. */
   readonly container?: string | null | undefined;
+  /** The name of the machine on which the line was written. */
   readonly host?: string | null | undefined;
+  /** The name of the program that wrote the line, such as `kubelet`. */
   readonly program?: string | null | undefined;
+  /** The output stream that the line was written to. */
   readonly stream?: 'stdout' | 'stderr' | null | undefined;
-  /** Anything else that tells this writer from others, such as a CloudWatch log stream. */
+  /** Any other name that tells this writer from others, such as a CloudWatch log stream. */
   readonly writer?: string | null | undefined;
-  /** The writer's next line continues this one, with no newline between them. */
+  /** Set it to `true` if the collector split a long line, and the same writer's next item is the rest of this one. */
   readonly partial?: boolean | undefined;
 }

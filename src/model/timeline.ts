@@ -1,18 +1,28 @@
 import { MS_PER_DAY, msSinceMidnight } from './timestamp.js';
 import type { Trace, TraceStep } from './trace.js';
 
-interface PlacedStep {
-  readonly step: TraceStep;
-  readonly depth: number;
-  readonly parent: number | null;
+/**
+ * One bar of a waterfall, as {@link traceTimeline} returns it.
+ *
+ * @category Traces
+ */
+export interface TimelineRow {
+  /** The step or the span that the bar stands for. */
+  step: TraceStep;
+  /** How many spans enclose it. A step of the trace itself has 0. */
+  depth: number;
+  /** The index of the enclosing span's row, or `null` for a step of the trace itself. */
+  parent: number | null;
+  /** How many milliseconds after the trace's start it began, or `null` if the log cannot tell. */
+  startMs: number | null;
 }
 
-/** The start, the clocks and the durations are each truncated to milliseconds. */
+/** Go truncates the start, the clocks and the durations to milliseconds, so sums of them can be off by this much. */
 const ROUNDING_MS = 2;
 
 /**
- * Every step and span, depth first, for drawing a waterfall. `startMs` is from the trace's start;
- * `null` if the log cannot tell. `parent` is the index of the row of the enclosing span.
+ * Lists every step and span of a trace with the time at which it began, for drawing a waterfall. Each span is followed
+ * by its own steps.
  *
  * @example
  * ```ts
@@ -22,10 +32,10 @@ const ROUNDING_MS = 2;
  *   }
  * }
  * ```
+ *
+ * @category Traces
  */
-export function traceTimeline(
-  trace: Trace,
-): { step: TraceStep; depth: number; parent: number | null; startMs: number | null }[] {
+export function traceTimeline(trace: Trace): TimelineRow[] {
   const rows = flatten(trace);
   const steps = rows.map(({ step }) => step);
   const starts = steps.some(({ clock }) => clock === null)
@@ -34,11 +44,11 @@ export function traceTimeline(
   return rows.map((row, index) => ({ ...row, startMs: starts[index] ?? null }));
 }
 
-function flatten(trace: Trace): PlacedStep[] {
-  const rows: PlacedStep[] = [];
+function flatten(trace: Trace): TimelineRow[] {
+  const rows: TimelineRow[] = [];
   const add = (steps: readonly TraceStep[], depth: number, parent: number | null): void => {
     for (const step of steps) {
-      rows.push({ step, depth, parent });
+      rows.push({ step, depth, parent, startMs: null });
       add(step.steps, depth + 1, rows.length - 1);
     }
   };
@@ -46,7 +56,10 @@ function flatten(trace: Trace): PlacedStep[] {
   return rows;
 }
 
-/** Without clocks, steps can be placed only if they fill the trace, so that none was left out between them. */
+/**
+ * Steps that have no clocks can be placed only if their durations add up to the trace's. Otherwise Go may have left out
+ * a short step between any two of them.
+ */
 function startsFromSums(trace: Trace, steps: readonly TraceStep[]): (number | null)[] {
   let elapsedMs = 0;
   const starts = steps.map(({ durationMs }) => {
@@ -65,14 +78,14 @@ function startsFromClocks(trace: Trace, steps: readonly TraceStep[]): (number | 
 }
 
 function startWithoutSeconds(trace: Trace, step: TraceStep): number | null {
-  // A span's time runs until the root's end.
+  // A span's duration runs until the end of the whole trace, which gives its start.
   if (step.kind === 'span') return Math.max(0, Math.floor(trace.durationMs) - step.durationMs);
   const starts = Array.from({ length: 60 }, (_, second) => startFromClock(trace, step, second));
   const possible = starts.filter((startMs) => startMs !== null);
   return possible.length === 1 ? (possible[0] ?? null) : null;
 }
 
-/** `null` if the clock puts the step outside its trace. */
+/** The step's start in milliseconds after the trace's, or `null` if its clock would put it outside the trace. */
 function startFromClock(trace: Trace, step: TraceStep, addedSeconds: number): number | null {
   const [hour = NaN, minute = NaN, second = NaN, ms = NaN] = (step.clock ?? '').split(/[:.]/).map(Number);
   const clockMs = ((hour * 60 + minute) * 60 + second + addedSeconds) * 1000 + ms;

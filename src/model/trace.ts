@@ -1,31 +1,57 @@
 import type { Timestamp } from './timestamp.js';
 
-/** A `k8s.io/utils/trace` block, of any generation. */
+/**
+ * The timing of one slow operation, which `k8s.io/utils/trace` logs as a block of lines that start with `Trace`.
+ *
+ * @category Traces
+ */
 export interface Trace {
-  /** `null` in the 2017 form. */
+  /** The number in `Trace[...]`. It is `null` in the form that Kubernetes wrote in 2017, which has none. */
   readonly id: string | null;
+  /** The name of the operation, such as `Update` or `List`. */
   readonly name: string;
-  /** Best effort, because Go writes `key:value,key:value` without escaping. */
+  /** The pairs after the name. Go does not escape them, so a value that holds `,word:` is read as two fields. */
   readonly fields: TraceFields;
+  /** When the operation began. */
   readonly start: Timestamp;
-  /** The most exact total that was printed: the END line's, else the first line's. */
+  /**
+   * How long the operation took, in milliseconds. It comes from the END line, which is more exact, or else from the
+   * first line.
+   */
   readonly durationMs: number;
+  /** The steps and nested traces, in the order in which they were logged. Go leaves out short steps. */
   readonly steps: readonly TraceStep[];
 }
 
-/** The `key:value` pairs of a trace or a step. */
+/**
+ * The `key:value` pairs of a trace or a step.
+ *
+ * @category Traces
+ */
 export type TraceFields = { readonly [key: string]: string | undefined };
 
-/** A step of a trace, or a trace nested in it. */
+/**
+ * A step of a trace, or a trace nested in it.
+ *
+ * @category Traces
+ */
 export interface TraceStep {
-  /** A `'span'` is a nested trace. */
+  /** A `'span'` is a nested trace, which may have steps of its own. Anything else is a `'step'`. */
   readonly kind: 'step' | 'span';
+  /** What was done, such as `Object stored in database`. */
   readonly name: string;
+  /** The pairs after the name. */
   readonly fields: TraceFields;
-  /** As printed. For a span it runs until the root was logged, so it is an upper bound. */
+  /**
+   * The duration that was logged, in milliseconds. For a span, Go measures until the whole trace is logged, so the span
+   * may have taken less.
+   */
   readonly durationMs: number;
-  /** `hh:mm:ss.mmm` as printed: a step's end, a span's start. `null` before Kubernetes 1.19. */
+  /**
+   * The time of day that was logged, as `hh:mm:ss.mmm`. It is the end of a step, but the start of a span. It is `null`
+   * before Kubernetes 1.19.
+   */
   readonly clock: string | null;
-  /** Empty for a step. */
+  /** The steps inside a span. The list is empty for a `'step'`. */
   readonly steps: readonly TraceStep[];
 }

@@ -2,8 +2,14 @@ import { open } from 'node:fs/promises';
 import type { RandomAccess } from '../index.js';
 import { toPath } from './files.js';
 
+/** A file that {@link openLog} has opened. */
+export interface OpenedLog extends RandomAccess {
+  /** Closes the file. Call it when you have read all that you need. */
+  readonly close: () => Promise<void>;
+}
+
 /**
- * Opens a file for `seekKlog` and `splitKlog`. Its `size` is that of the moment.
+ * Opens a file for `seekKlog` and `splitKlog`. Its `size` is measured once, so bytes that are added later are not seen.
  *
  * @example
  * ```ts
@@ -13,12 +19,7 @@ import { toPath } from './files.js';
  *
  * @throws RangeError for a pipe or a directory.
  */
-export async function openLog(path: string | URL): Promise<
-  RandomAccess & {
-    /** Releases the file. */
-    readonly close: () => Promise<void>;
-  }
-> {
+export async function openLog(path: string | URL): Promise<OpenedLog> {
   const file = await open(toPath(path));
   const stats = await file.stat();
   if (!stats.isFile()) {

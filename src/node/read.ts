@@ -1,11 +1,13 @@
 import { readFile, readFiles, type ReadOptions } from '../input/files/read-files.js';
-import type { KlogEntry, NamedEntry } from '../model/entry.js';
+import type { FileEntry, KlogEntry } from '../model/entry.js';
 import { findFile, findFiles, toPath } from './files.js';
 
 /**
- * The entries of a file, or of standard input for `'-'`: a log or an export, gzipped or not, with no call to choose. A
- * file that shows no year is dated by its mtime. From a live pipe, an entry comes within about a second. If reading
- * fails, the loop rejects after the entries that were read.
+ * Reads the entries of one file, or of standard input if the path is `'-'`. The file may be a log or a store's export,
+ * and may be gzipped: its content decides how it is read.
+ *
+ * A file that shows no year is dated by its mtime. From a live pipe, each entry comes within about a second. If reading
+ * fails, you get the entries that were read before the loop throws the error.
  *
  * @example
  * ```ts
@@ -18,12 +20,13 @@ export function readLog(path: string | URL, options: ReadOptions = {}): AsyncIte
 }
 
 /**
- * {@link readLog} for files and directories, one file after another. Each entry comes with the name of its log, and
- * where it was read. A file that fails ends in a text entry with `unreadable-file`.
+ * Reads files and directories, one file after another, as {@link readLog} reads each. Every entry comes with the name
+ * of its log, its file and its line. If a file cannot be read to its end, its last entry is a text entry with the
+ * diagnostic `unreadable-file`, and reading goes on with the next file.
  *
  * @example
  * ```ts
- * for await (const { file, line, entry } of readLogs('/var/log/pods')) {
+ * for await (const { file, line, entry } of readLogs(['kubelet.log', 'pods'])) {
  *   if (isAtLeast(entry, 'error')) console.log(`${file}:${line}`, entry.message);
  * }
  * ```
@@ -31,7 +34,7 @@ export function readLog(path: string | URL, options: ReadOptions = {}): AsyncIte
 export function readLogs(
   paths: string | URL | readonly (string | URL)[],
   options: ReadOptions = {},
-): AsyncIterableIterator<NamedEntry & { readonly file: string; readonly line: number | null }> {
+): AsyncIterableIterator<FileEntry> {
   const given = [paths].flat().map(toPath);
   return readFiles(() => findFiles(given), options);
 }

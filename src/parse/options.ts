@@ -4,38 +4,60 @@ import { isInRange, YEAR_10000_EPOCH_MS, type DatedTimestamp, type Timestamp } f
 import type { TimeSettings } from '../time/dater.js';
 import { parseZone } from '../time/zone.js';
 
-/** Overrules what the parser would otherwise read from the log or guess. */
+/**
+ * The options that every way of parsing takes. None is required. They overrule what the parser would read from the log
+ * or guess.
+ *
+ * @category Parsing
+ */
 export interface ParseOptions {
-  /** Year of the first record. */
+  /** The year of the log's first record. Later records move on to the next year at New Year. */
   readonly year?: number | undefined;
   /**
-   * Last resort for the year, such as the file's mtime (a number is epoch ms): the latest year that
-   * puts the first record no more than a day after it.
+   * A time shortly after the log was written, such as the file's mtime, as a Date or epoch milliseconds. It is used
+   * only if nothing else gives a year. The first record then gets the latest year that puts it no more than a day after
+   * this time.
    */
   readonly referenceDate?: Date | number | undefined;
   /**
-   * For a log that is read in parts, such as rotated files or a query's pages: the time of the last record before this
-   * input. The first record is dated from it as from its neighbour: across New Year, a long silence and the hour that
-   * repeats. If it is dated, `year` and `referenceDate` are ignored.
+   * For a log that is read in parts, such as rotated files or the pages of a query: the timestamp of the last record
+   * before this input. The first record is then dated as if it directly followed that one. If this timestamp has a
+   * year, `year` and `referenceDate` are ignored.
    */
   readonly after?: Timestamp | null | undefined;
-  /** `'UTC'`, an offset such as `'+02:00'`, or an IANA name. Default: what the log shows, else UTC. */
+  /**
+   * The zone of the log's clocks: `'UTC'`, an offset such as `'+02:00'`, or an IANA name such as `'Europe/Berlin'`. By
+   * default it is the zone that the log shows, or else UTC.
+   */
   readonly timeZone?: string | undefined;
   /**
-   * `'auto'` (default) joins headerless lines to the printf record before them unless they look
-   * foreign. `'strict'` joins only what provably belongs: Trace lines and `key=<` blocks.
+   * What to do with a line that has no header. With `'auto'`, the default, it continues the printf record before it
+   * unless it looks like another program's output. With `'strict'`, only the lines of a Trace or of a `key=<` block
+   * continue a record.
    */
   readonly multiline?: 'auto' | 'strict' | undefined;
-  /** Your own sign of a foreign line: a line that passes, without its envelope, continues no printf message. */
+  /**
+   * Your own test for another program's output. It gets a line without its envelope. If it returns true, the line does
+   * not continue a printf message.
+   */
   readonly isForeign?: ((line: string) => boolean) | undefined;
-  /** Whether the log lost its newlines, so that a header in mid-line starts a record. Default: `'auto'`. */
+  /**
+   * Whether the log has lost its newlines, so that a header in the middle of a line starts a record. With `'auto'`, the
+   * default, the parser finds that out.
+   */
   readonly collapsed?: 'auto' | boolean | undefined;
-  /** Longest entry in UTF-16 code units; the excess follows as text entries. Default: 16,777,216. */
+  /**
+   * The greatest length of an entry, in UTF-16 code units. The rest of a longer one follows as text entries. The
+   * default is 16,777,216.
+   */
   readonly maxEntryLength?: number | undefined;
   /**
-   * Keeps only the records that pass, and of the text entries only those with a diagnostic. The rest still counts for
-   * the year, the zone and positions. It is faster than filtering afterwards, and equal to it except that a header
-   * before the log's first evidence is dated from the options alone: to test the time, give `year` and `timeZone`.
+   * Keeps only the records whose header passes this test, which is faster than filtering afterwards. Text entries are
+   * dropped unless they have a diagnostic. What is dropped still counts for the year, the zone and the positions of
+   * other entries.
+   *
+   * To test the time, also pass `year` and `timeZone`. Without them, the test sees no year or zone until the log has
+   * shown one.
    */
   readonly where?: ((header: RecordHeader) => boolean) | undefined;
 }

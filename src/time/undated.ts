@@ -2,8 +2,20 @@ import { MS_PER_DAY, type Timestamp, type WallClock } from '../model/timestamp.j
 import { A_COMMON_YEAR, A_LEAP_YEAR, epochDay, isLeapDay, microsIntoYear, utcDateTime } from './calendar.js';
 
 /**
- * Signed. If either is undated, wall clocks are compared the short way round a year that has
- * 29 February only if one of them is on it.
+ * Returns the milliseconds from one timestamp to another, which are negative if `to` is the earlier one.
+ *
+ * If either has no year, their clocks are compared the short way round the year, so 1 January comes a day after 31
+ * December. That year is taken to have a 29 February only if one of the two is on that day.
+ *
+ * @example
+ * ```ts
+ * const [first, second] = parseKlog(
+ *   'I1231 23:59:59.500000       1 main.go:3] before\nI0101 00:00:01.000000       1 main.go:3] after\n',
+ * ).filter(isRecord);
+ * if (first && second) console.log(elapsedMs(first.timestamp, second.timestamp)); // 1500
+ * ```
+ *
+ * @category Time
  */
 export function elapsedMs(from: Timestamp, to: Timestamp): number {
   if (from.epochMicros !== null && to.epochMicros !== null) return (to.epochMicros - from.epochMicros) / 1000;

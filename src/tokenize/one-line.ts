@@ -10,39 +10,52 @@ import { parseTestSource } from '../syntax/header/caller.js';
 import { findHeader, NO_BREAK_SPACE, scanMarkedHeader, withPlainSpaces } from '../syntax/header/header.js';
 import { fillGaps, INSIDE_CONTENT } from './gaps.js';
 
-/** What one line says by itself. */
+/**
+ * What {@link matchKlog} reads from one line, without looking at the lines around it.
+ *
+ * @category Tokens and single lines
+ */
 export interface KlogLine extends Pick<KlogRecord, 'format' | 'severity' | 'pid' | 'source' | 'message' | 'fields'> {
-  /** The clock as logged, with no year and no zone. */
+  /** The date and time as they were logged, with no year and no zone. */
   readonly clock: WallClock;
-  /** Where the header starts in the line. */
+  /** The index in the line at which the header starts. */
   readonly start: number;
 }
 
 /**
- * Reads one line of klog's text format, with no state, for a viewer that labels lines as they come; `null` if it has no
- * header. The header may stand behind a prefix that ends in a space or a tab, but not inside a quoted value. For a bare
- * record of one line, the members equal {@link parseKlog}'s. Nothing after the first line end is read.
+ * Reads one line of klog's text format, for a viewer that labels lines as they come. It keeps no state, and returns
+ * `null` if the line has no header.
+ *
+ * The header may follow any prefix that ends in a space or a tab, but it does not count inside a quoted value. For a
+ * record of one line with no prefix, the result has the values that {@link parseKlog} gives. Nothing after the first
+ * line end is read.
  *
  * @example
  * ```ts
  * const found = matchKlog('[pod/cart-0/app] E0412 10:00:00.000100       1 main.go:3] "Failed" port=443');
  * console.log(found?.severity, found?.fields); // error { port: 443 }
  * ```
+ *
+ * @category Tokens and single lines
  */
 export function matchKlog(line: string): KlogLine | null {
   return scanLine(withoutLineEnd(line), null);
 }
 
 /**
- * Non-empty tokens that cover one line, with no state. For a bare record of one line they are those of
- * {@link tokenize}. A prefix is one `'envelope'` token, a line with no header one `'text'`, and what follows the header
- * of a Trace one `'message'`. A line end is a `'newline'`, and all that follows it is one `'text'`.
+ * Splits one line into tokens that cover it with no gap, and keeps no state. For a record of one line with no prefix,
+ * they are the tokens that {@link tokenize} gives.
+ *
+ * A prefix is one `'envelope'` token, and a line with no header is one `'text'` token. In the first line of a Trace,
+ * all that follows the header is one `'message'`. A line end is a `'newline'`, and anything after it is one `'text'`.
  *
  * @example
  * ```ts
  * const tokens = tokenizeLine('I0412 10:00:00.000100       1 main.go:3] "Up" port=443');
  * console.log(tokens.filter(({ kind }) => kind === 'key').map(({ text }) => text)); // [ 'port' ]
  * ```
+ *
+ * @category Tokens and single lines
  */
 export function tokenizeLine(line: string): Token[] {
   const content = withoutLineEnd(line);

@@ -15,26 +15,35 @@ import { findLookBackStart } from './look-back.js';
 /** How much input is read before its tokens are yielded. */
 const STEP_LENGTH = 1 << 12;
 
-/** The options of {@link tokenize}. */
+/**
+ * The options of {@link tokenize}.
+ *
+ * @category Tokens and single lines
+ */
 export interface TokenizeOptions extends Pick<ParseOptions, 'collapsed' | 'multiline' | 'isForeign'> {
   /**
-   * For a viewport: yields only the tokens that overlap `start` up to `end`, whole, with their positions in `input`. It
-   * reads from a record's start shortly before, so the cost does not depend on where the viewport is, and only what an
-   * earlier part of the log would have taught (a prefix, a panic far above) can differ from tokenizing everything.
+   * The index at which the visible part of the input starts, which is 0 by default. Only the tokens that overlap that
+   * part are yielded. They are whole, and have their positions in the whole input.
+   *
+   * Reading begins at a record shortly before `start`, so the cost does not depend on where that is. The tokens can
+   * differ from those of the whole input only where they depend on a much earlier line, such as the start of a panic.
    */
   readonly start?: number | undefined;
-  /** Default: the end of the input. */
+  /** The index at which the visible part ends. By default it is the end of the input. */
   readonly end?: number | undefined;
 }
 
 /**
- * Non-empty tokens that cover the input with no gap or overlap, by the grammar that {@link parseKlog} uses.
+ * Splits a log into tokens, by the same grammar that {@link parseKlog} uses. The tokens cover the input with no gap or
+ * overlap, and none is empty.
  *
  * @example
  * ```ts
  * const tokens = [...tokenize('I0412 10:00:00.000100       1 main.go:3] "Up" port=443\n')];
  * console.log(tokens.filter(({ kind }) => kind === 'key').map(({ text }) => text)); // [ 'port' ]
  * ```
+ *
+ * @category Tokens and single lines
  */
 export function tokenize(input: string, options?: TokenizeOptions): IterableIterator<Token> {
   if (typeof input !== 'string') {

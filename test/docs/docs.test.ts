@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { compile, publicDeclarations } from './compile.js';
+import { runExamples, runModule } from './examples.js';
 import { brokenLinksOf } from './links.js';
 
 const filesIn = (folder, ending) =>
@@ -29,11 +28,8 @@ const MODULES = ['klog-parser', ...SUBPATHS.map((name) => `klog-parser/${name}`)
 const importAll = async (name) => `import { ${Object.keys(await import(name))} } from '${name}';`;
 
 // Examples in comments leave out their imports and the log that they read.
-const PRELUDE = `
-  import * as fc from 'fast-check';
-  ${(await Promise.all(MODULES.map(importAll))).join('')}
-  declare const text: string, otherText: string;
-`;
+const IMPORTS = `import * as fc from 'fast-check'; ${(await Promise.all(MODULES.map(importAll))).join('')}`;
+const PRELUDE = `${IMPORTS} declare const text: string, otherText: string;\n`;
 const pageBlocks = PAGES.flatMap((path) => blocksOf(path));
 const commentBlocks = filesIn('src', '.ts').flatMap((path) =>
   blocksOf(path, readFileSync(path, 'utf8').replace(/^ \* ?/gm, '')),
@@ -49,11 +45,20 @@ test('the examples, the type tests and all code in the docs compile against the 
 });
 
 test.each(pageBlocks.filter(({ output }) => output))('$name prints what the page shows', ({ code, output }) => {
-  const input = ts.transpile(code, { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ESNext });
-  const env = { ...process.env, FORCE_COLOR: undefined };
-  expect(spawnSync(process.execPath, ['--input-type=module'], { input, env, encoding: 'utf8' })).toMatchObject({
-    stdout: output,
-    stderr: '',
+  expect(runModule(code)).toMatchObject({ stdout: output, stderr: '' });
+});
+
+test('each example in a comment runs, and prints what the comments after its console.log calls say', () => {
+  const outcomes = runExamples(
+    IMPORTS,
+    commentBlocks.map(({ code }) => code),
+  );
+  const oneLine = (text) => text.replace(/\s+/g, ' ').trim();
+  commentBlocks.forEach(({ name, code }, index) => {
+    const { printed, error } = outcomes[index];
+    const promised = [...code.matchAll(/console\.log\(.*; \/\/ (.*)/g)].map(([, text]) => oneLine(text));
+    expect.soft(error, name).toBeNull();
+    expect.soft(printed.map(oneLine), name).toEqual(expect.arrayContaining(promised));
   });
 });
 

@@ -1,6 +1,7 @@
 // Compiled, never run: nested combinators must infer their types without help.
 import * as k from 'klog-parser';
 import { slowRequest, stalls, type Stall } from 'klog-parser/apiserver';
+import { readLogs } from 'klog-parser/node';
 import { expectTypeOf } from 'vitest';
 
 const nested = k.combine({
@@ -94,6 +95,13 @@ export function narrow(entry: k.KlogEntry, header: k.RecordHeader, either: k.Klo
   if (k.isAtLeast(header, 'error')) expectTypeOf(header).toEqualTypeOf<k.RecordHeader>();
   if (k.isAtLeast(either, 'error')) expectTypeOf(either).toEqualTypeOf<k.KlogEntry | k.RecordHeader>();
 }
+
+// Whatever names its entries fits a function that takes a NamedEntry.
+expectTypeOf(k.mergeByTime({ api: k.parseKlog('').filter(k.isRecord) })).toEqualTypeOf<
+  AsyncIterableIterator<k.NamedEntry<'api', k.KlogRecord>>
+>();
+expectTypeOf<k.NamedEntry<'api', k.KlogRecord> | k.FileEntry>().toExtend<k.NamedEntry>();
+expectTypeOf(readLogs('.')).toEqualTypeOf<AsyncIterableIterator<k.FileEntry>>();
 
 // @ts-expect-error A reducer of entries cannot take strings.
 k.run(['text'], k.summary());

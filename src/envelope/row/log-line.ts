@@ -21,13 +21,16 @@ const CONTAINER_NAMES = [
 const MAX_PATH_LENGTH = 4096;
 
 /**
- * Reads one row of a collector or a log store by its member names; `null` if it has no log text of its own.
+ * Converts one row of a collector or a log store to a {@link LogLine}, for {@link parseKlogLines}. It finds the text,
+ * the time and the pod by the names of the row's members. Returns `null` if the row has no log text of its own.
  *
  * @example
  * ```ts
  * const line = toLogLine({ date: 1775980800.25, log: 'hello', kubernetes: { pod_name: 'api-0' } });
  * console.log(line?.text, line?.pod, line?.time); // hello api-0 2026-04-12T08:00:00.250Z
  * ```
+ *
+ * @category Parsing
  */
 export function toLogLine(row: unknown): LogLine | null {
   const members = findMembers(row);

@@ -30,11 +30,15 @@ const EMPTY_REPLY =
   /^(?:\[\]|\{\})$|^\{.*?(?:events|results?|hits|rows|records|entries|logs|lines|messages|streams|values|data)":\[\]/i;
 
 /**
- * Parses what a log store's query returned, in whichever order: its text (lines, a JSON document, or one on each
- * line), a document's value, or its rows from an SDK or a CSV reader. Entries come oldest first. Positions count the
- * lines in that order, and for a document or rows `raw` is the log text, with a rebuilt header if the store took it
- * apart. A plain log gives what {@link parseKlog} gives. CSV text gets `export-file`; a value with no log text in any
- * row, one text entry with `no-log-text`; a reply with no rows, no entries.
+ * Parses what a log store such as CloudWatch, Loki or Elasticsearch returned, and gives the entries oldest first,
+ * whatever order they came in. It takes the reply as text or bytes, as a parsed JSON value, or as rows from an SDK or a
+ * CSV reader. A plain log gives what {@link parseKlog} gives.
+ *
+ * `lineNumber` and `offset` count in the sorted order. For a document or rows, `raw` is the log text without its JSON.
+ * If the store took a header apart, `raw` has it put together again.
+ *
+ * CSV text is not read, and gets the diagnostic `export-file`. If no row has log text, the result is one text entry
+ * with `no-log-text`. A reply with no rows gives no entries.
  *
  * @example
  * ```ts
@@ -48,6 +52,7 @@ const EMPTY_REPLY =
  * ```
  *
  * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ * @category Parsing
  */
 export function parseKlogExport(exported: Chunk | object, options?: ParseOptions): KlogEntry[] {
   const settings = { ...toSettings(options), isExport: true };

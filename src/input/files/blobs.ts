@@ -1,27 +1,33 @@
-import type { NamedEntry } from '../../model/entry.js';
+import type { FileEntry } from '../../model/entry.js';
 import { describe, hasMethod } from '../../support/arguments.js';
 import { ignore, openReader, type WebStreamLike } from '../stream/reader.js';
 import type { Decompressor } from './gzip.js';
 import { readFiles, type InputFile, type ReadOptions } from './read-files.js';
 
-/** The part of a Blob or a File that is used, so neither DOM nor Node types are needed. */
+/**
+ * The part of a Blob or a File that the library uses. It is declared here so that you need neither DOM nor Node types.
+ *
+ * @category Streams and files
+ */
 export interface BlobLike {
-  /** A File's name. */
+  /** The name of the file. A bare Blob has none. */
   readonly name?: string | undefined;
-  /** Its path in the folder that the user chose, which names its logs if it is there. */
+  /** The file's path in the folder that the user chose. If it is there, logs are named after it. */
   readonly webkitRelativePath?: string | undefined;
-  /** Its mtime in epoch milliseconds, which is the last resort for the year. */
+  /** When the file was last changed, in epoch milliseconds. It gives the year if nothing else does. */
   readonly lastModified?: number | undefined;
-  /** Its length in bytes. */
+  /** The length of the file in bytes. */
   readonly size: number;
-  /** Its bytes. */
+  /** Opens a stream of the file's bytes. */
   stream(): WebStreamLike;
 }
 
 /**
- * What `readLogs` of `klog-parser/node` does, for dropped or fetched files: logs and exports, gzipped or not, one file
- * after another. `file` is the Blob's `name`, else its index in the list. A file that fails ends in a text entry with
- * `unreadable-file`.
+ * Reads files that were dropped on a page or fetched, one after another, as `readLogs` does in Node. A file may be a
+ * log or a store's export, and may be gzipped.
+ *
+ * `file` is the file's name, or for a bare Blob its index in the list. If a file cannot be read to its end, its last
+ * entry is a text entry with the diagnostic `unreadable-file`.
  *
  * @example
  * ```ts
@@ -32,11 +38,12 @@ export interface BlobLike {
  * ```
  *
  * @throws TypeError or RangeError for an invalid argument; the message says how to fix it.
+ * @category Streams and files
  */
 export function readBlobs(
   blobs: BlobLike | Iterable<BlobLike>,
   options: ReadOptions = {},
-): AsyncIterableIterator<NamedEntry & { readonly file: string; readonly line: number | null }> {
+): AsyncIterableIterator<FileEntry> {
   // A browser empties the list of dropped files when the event is over, so it is copied at once.
   const isList = typeof blobs === 'object' && hasMethod(blobs, Symbol.iterator);
   const files = (isList ? [...(blobs as Iterable<BlobLike>)] : [blobs as BlobLike]).map(toInputFile);

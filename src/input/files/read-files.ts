@@ -1,4 +1,4 @@
-import type { KlogEntry, NamedEntry } from '../../model/entry.js';
+import type { FileEntry, KlogEntry } from '../../model/entry.js';
 import type { Chunk } from '../../parse/decode/decoder.js';
 import { toSettings, type ParseOptions } from '../../parse/options.js';
 import { checkFunction } from '../../support/arguments.js';
@@ -12,25 +12,31 @@ import { gunzip, isGzip, type OpenDecompressor } from './gzip.js';
 import { needsYear } from './mtime.js';
 import { toWindow, type WindowTest } from './window.js';
 
-/** The options of `readLog`, `readLogs` and `readBlobs`. */
+/**
+ * The options of {@link readBlobs}, and of `readLog` and `readLogs` in Node.
+ *
+ * @category Streams and files
+ */
 export interface ReadOptions extends ParseOptions {
   /**
-   * Keeps only the entries from this time on. `10:03`, `04-12 10:03:30` and `2026-04-12` are set against the clocks as
-   * logged; a Date, epoch milliseconds or `2026-04-12T10:03:00Z` is an instant. Another logger's line goes by its own
-   * time, any other text entry with the record before it, and one with a diagnostic always stays.
+   * Keeps only the entries from this time on. Text without a zone, such as `10:03`, `04-12 10:03:30` or `2026-04-12`,
+   * is compared with the clocks as they were logged. A Date, epoch milliseconds or text such as `2026-04-12T10:03:00Z`
+   * is compared with each record's instant.
+   *
+   * Another logger's line is judged by its own time. Any other text entry is kept if the record before it is, or if it
+   * has a diagnostic.
    */
   readonly since?: string | Date | number | undefined;
   /** Keeps only the entries before this time, which is written as for `since`. */
   readonly until?: string | Date | number | undefined;
   /**
-   * Your CSV library: gets the text from its header row on, and returns a row object for each line. Without it, CSV
-   * gets `export-file`.
+   * Reads CSV with a library of your choice. It gets the text from the header row on, and must return an object for
+   * each row. Without it, a CSV file gets the diagnostic `export-file`.
    */
   readonly parseCsv?: ((text: string, format: { readonly delimiter: string }) => readonly object[]) | undefined;
-  /** Called as the files are read, with their bytes as stored, over all of them. The total is `null` for a pipe. */
-  readonly onProgress?:
-    ((progress: { file: string; bytesRead: number; bytesTotal: number | null }) => void) | undefined;
-  /** An `AbortSignal`, which ends the loop with its reason. */
+  /** Is called again and again as the files are read, for a progress bar. */
+  readonly onProgress?: ((progress: ReadProgress) => void) | undefined;
+  /** An `AbortSignal`. When it is aborted, reading stops and the loop throws the signal's reason. */
   readonly signal?:
     | (typeof globalThis extends { AbortSignal: { prototype: infer PlatformSignal } }
         ? PlatformSignal
@@ -40,6 +46,20 @@ export interface ReadOptions extends ParseOptions {
             removeEventListener(type: 'abort', listener: () => void): void;
           })
     | undefined;
+}
+
+/**
+ * How far reading has come. Bytes are counted as they are stored, so a gzipped file counts with its compressed size.
+ *
+ * @category Streams and files
+ */
+export interface ReadProgress {
+  /** The file that is being read. */
+  file: string;
+  /** How many bytes have been read so far, of all the files together. */
+  bytesRead: number;
+  /** The size of all the files together, or `null` if one of them is a pipe. */
+  bytesTotal: number | null;
 }
 
 /** What a platform knows of a file, and how it reads one. */
@@ -54,8 +74,6 @@ export interface InputFile {
   readonly open: () => Input<Chunk>;
   readonly openDecompressor: OpenDecompressor;
 }
-
-type FileEntry = NamedEntry & { readonly file: string; readonly line: number | null };
 
 /** A pipe that has kept the reader waiting for this long is taken for a live log. */
 const LIVE_PIPE_WAIT_MS = 500;

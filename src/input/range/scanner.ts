@@ -5,11 +5,15 @@ import { checkFunction, checkNumber, describe } from '../../support/arguments.js
 import { LF } from '../../syntax/characters.js';
 import { ResumableParser, type PlacedEntry } from '../resumable.js';
 
-/** A UTF-8 log that can be read at any byte: a file handle, a Blob, an HTTP range request. */
+/**
+ * A UTF-8 log that can be read from any byte, such as a file, a Blob or a URL that answers range requests.
+ *
+ * @category Large logs
+ */
 export interface RandomAccess {
-  /** In bytes. */
+  /** The length of the log in bytes. */
   readonly size: number;
-  /** The bytes from `start` up to `end`, which is never past `size`. */
+  /** Returns the bytes from `start` up to, but not including, `end`. `end` is never greater than `size`. */
   readonly read: (start: number, end: number) => Promise<Uint8Array> | Uint8Array;
 }
 

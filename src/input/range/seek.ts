@@ -7,8 +7,21 @@ import type { RandomAccess } from './scanner.js';
 import { toRange, type KlogRange } from './split.js';
 
 /**
- * Bisects a log that is in time order, give or take a minute, for a range that holds every record from `since` up to
- * `until` (a number is epoch ms). It may hold some others: trim them with `where`.
+ * The stretch of time that {@link seekKlog} looks for.
+ *
+ * @category Large logs
+ */
+export interface SeekWindow {
+  /** The earliest time, as a Date or epoch milliseconds. By default the range begins at the start of the log. */
+  readonly since?: Date | number | undefined;
+  /** The latest time, as a Date or epoch milliseconds. By default the range runs to the end of the log. */
+  readonly until?: Date | number | undefined;
+}
+
+/**
+ * Finds the bytes that hold every record from `since` up to `until`, by a binary search that reads very little of the
+ * log. The log must be in time order, though records may be up to a minute out of place. The range may also hold
+ * records from outside the window, which the `where` option can drop.
  *
  * @example
  * ```ts
@@ -18,23 +31,18 @@ import { toRange, type KlogRange } from './split.js';
  * console.log(parseKlog(log.read(start, end), options).length); // 1
  * ```
  *
- * @throws RangeError if neither the log nor the options give a year, if the probes show that the log is not in time
- * order, or if it is compressed, in UTF-16 or an export's document.
+ * @throws RangeError if neither the log nor the options give a year, or if the times that it reads are out of order.
+ * It also throws for a log that {@link splitKlog} refuses.
+ * @category Large logs
  */
-export function seekKlog(
-  log: RandomAccess,
-  window: { readonly since?: Date | number | undefined; readonly until?: Date | number | undefined },
-  options?: ParseOptions,
-): Promise<KlogRange> {
+export function seekKlog(log: RandomAccess, window: SeekWindow, options?: ParseOptions): Promise<KlogRange> {
   return seekWithLookBack(log, window, options, LOOK_BACK_BYTES);
 }
-
-type TimeWindow = Parameters<typeof seekKlog>[1];
 
 /** With a short look-back, a small log is bisected as a large one is. */
 export async function seekWithLookBack(
   log: RandomAccess,
-  window: TimeWindow,
+  window: SeekWindow,
   options: ParseOptions | undefined = {},
   lookBackBytes: number,
 ): Promise<KlogRange> {
@@ -55,7 +63,7 @@ function readWindow(window: unknown): { sinceMs: number; untilMs: number } {
   if (typeof window !== 'object' || window === null || epochMsOfDate(window) !== null) {
     throw new TypeError(`window must be an object such as { since, until }, but got ${describe(window)}.`);
   }
-  const { since = -Infinity, until = Infinity } = window as TimeWindow;
+  const { since = -Infinity, until = Infinity } = window as SeekWindow;
   const [sinceMs, untilMs] = [readEpochMs('since', since), readEpochMs('until', until)];
   if (sinceMs > untilMs) throw new RangeError('since is later than until. Swap them.');
   return { sinceMs, untilMs };

@@ -6,17 +6,20 @@ import { LOOK_BACK_BYTES, openSeekable } from './seekable.js';
 import type { RandomAccess } from './scanner.js';
 
 /**
- * Bytes that can be parsed alone. Plain JSON, so it can go to a worker. Positions in its entries count from `start`.
+ * A part of a log that can be parsed without the rest. It is plain JSON, so you can send it to a worker. The `offset`
+ * and `lineNumber` of its entries count from the start of the range.
+ *
+ * @category Large logs
  */
 export interface KlogRange {
-  /** The first byte. */
+  /** The position of the range's first byte in the log. */
   readonly start: number;
-  /** The byte after the last. */
+  /** The position after the range's last byte. */
   readonly end: number;
   /**
-   * Spread these last over your own options. Their `after` dates the range's first record, which carries the year
-   * across New Year. Evidence far from the boundaries is never read, so give `year` for a log that shows it only in its
-   * Traces.
+   * The options to parse the range with, as `{ ...yourOptions, ...range.options }`. They date the range's first record,
+   * so that the year is right even after New Year. Only the text near each range's start is read for them, so pass
+   * `year` for a log that shows its year only in Traces.
    */
   readonly options: Pick<ParseOptions, 'year' | 'after' | 'timeZone' | 'collapsed'>;
 }
@@ -34,8 +37,9 @@ export function toRange(boundary: Boundary | null, end: number, given: ParseOpti
 }
 
 /**
- * Splits a log into ranges of about `rangeBytes` that cover it, reading only near the boundaries. The ranges' records
- * add up to the whole log's, except that a boundary can separate the lines of writers that interleave.
+ * Splits a log into ranges of about `rangeBytes` bytes, which can be parsed in parallel. It reads only the text near
+ * the boundaries. Together the ranges give the same records as the whole log, except that a boundary can separate a
+ * record's lines if other writers' lines stand between them.
  *
  * @example
  * ```ts
@@ -46,7 +50,8 @@ export function toRange(boundary: Boundary | null, end: number, given: ParseOpti
  * }
  * ```
  *
- * @throws RangeError if the log is compressed, in UTF-16 or an export's document.
+ * @throws RangeError if the log is compressed, is in UTF-16, is a JSON document or CSV, or runs newest first.
+ * @category Large logs
  */
 export function splitKlog(log: RandomAccess, rangeBytes: number, options?: ParseOptions): Promise<KlogRange[]> {
   return splitWithLookBack(log, rangeBytes, options, LOOK_BACK_BYTES);

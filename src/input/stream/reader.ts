@@ -6,10 +6,20 @@ export type Awaitable<Value> = Value | Promise<Value>;
 
 export type Input<Item> = Iterable<Item> | AsyncIterable<Item> | WebStreamLike<Item>;
 
+/**
+ * The part of a Web `ReadableStream` that the library uses. It is declared here so that you need neither DOM nor Node
+ * types.
+ *
+ * @category Streams and files
+ */
 export interface WebStreamLike<Item = Chunk> {
+  /** Locks the stream, and returns its reader. */
   getReader(): {
+    /** Reads the next chunk. */
     read(): Promise<{ done: boolean; value?: Item | undefined }>;
+    /** Cancels the stream. It is called when the loop is left early. */
     cancel(): Promise<void>;
+    /** Unlocks the stream. It is called when reading is over. */
     releaseLock(): void;
   };
 }

@@ -10,9 +10,16 @@ import { iterateBatches } from './batch-iterator.js';
 import { EntryBatches } from './entry-batches.js';
 import { isInput, isReadline, MAX_TIMER_MS, openReader, type Input, type WebStreamLike } from './reader.js';
 
-/** The options of {@link parseKlogStream} and {@link parseKlogLineStream}. */
+/**
+ * The options of {@link parseKlogStream} and {@link parseKlogLineStream}.
+ *
+ * @category Streams and files
+ */
 export interface StreamOptions extends ParseOptions {
-  /** For live tails: flush an entry that has waited this long for another line. Default: never. */
+  /**
+   * For a live log: yields a record once it has waited this many milliseconds for a line that might continue it. By
+   * default, such a record waits until the next line comes.
+   */
   readonly flushAfterMs?: number | undefined;
 }
 
@@ -29,12 +36,17 @@ function streamEntries<Item>(
   return iterateBatches(new EntryBatches(openReader(input), parser, flushAfterMs ?? null));
 }
 
-/** Chunks keep their newlines: `readline` goes to `parseKlogLineStream`. A bare string throws a TypeError. */
+/**
+ * What {@link parseKlogStream} reads: a Node stream, a Web stream, or any iterable of strings or bytes. The chunks must
+ * keep their newlines, so give `readline` to {@link parseKlogLineStream} instead.
+ *
+ * @category Streams and files
+ */
 export type ChunkSource = (Iterable<Chunk> & object) | AsyncIterable<Chunk> | WebStreamLike;
 
 /**
- * Parses a Node stream, a Web stream or any iterable of chunks in constant memory. Leaving the
- * loop cancels the source. If the source fails, held entries are yielded before its error.
+ * Parses a Node stream, a Web stream or any iterable of chunks as it arrives, in constant memory. Leaving the loop
+ * cancels the source. If the source fails, you get the entries that were read before the loop throws its error.
  *
  * @example
  * ```ts
@@ -42,6 +54,8 @@ export type ChunkSource = (Iterable<Chunk> & object) | AsyncIterable<Chunk> | We
  *   if (isAtLeast(entry, 'error')) console.log(entry.source?.file, entry.message);
  * }
  * ```
+ *
+ * @category Streams and files
  */
 export function parseKlogStream(
   source: ChunkSource | AsyncIterable<ArrayBuffer>,
@@ -78,7 +92,8 @@ function isArrayBuffer(chunk: unknown): chunk is ArrayBuffer {
 }
 
 /**
- * {@link parseKlogLines} for lines that arrive over time, in constant memory. Leaving the loop cancels the input.
+ * Parses lines as they arrive, in constant memory. It takes the same lines as {@link parseKlogLines}. Leaving the loop
+ * cancels the input.
  *
  * @example
  * ```ts
@@ -87,6 +102,8 @@ function isArrayBuffer(chunk: unknown): chunk is ArrayBuffer {
  *   if (isAtLeast(entry, 'error')) console.log(entry.lineNumber, entry.message);
  * }
  * ```
+ *
+ * @category Streams and files
  */
 export function parseKlogLineStream(
   lines: AsyncIterable<string | LogLine> | (Iterable<string | LogLine> & object),

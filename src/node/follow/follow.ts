@@ -13,21 +13,25 @@ import { openFirst, openNext, type NextFile } from './rotation.js';
 
 /** The options of {@link followLog}. */
 export interface FollowOptions extends ParseOptions {
-  /** Where to begin: at the file's start, behind its last whole line, or at a batch's position. Default: `'start'`. */
+  /**
+   * Where to begin: at the `'start'` of the file, which is the default, at its `'end'`, which is after its last whole
+   * line, or at the `position` of an earlier batch.
+   */
   readonly from?: 'start' | 'end' | FollowPosition | undefined;
   /**
-   * A record that a line might still continue is returned once the file has been silent for this long. Default: 500.
+   * How many milliseconds the file must be quiet before a record is yielded that another line might still continue. The
+   * default is 500.
    */
   readonly flushAfterMs?: number | undefined;
-  /** Ends the loop with the signal's reason. */
+  /** When this signal is aborted, following stops and the loop throws the signal's reason. */
   readonly signal?: AbortSignal | undefined;
 }
 
-/** What {@link followLog} yields. */
+/** The entries that {@link followLog} has just read, and the place where it would go on. */
 export interface FollowBatch {
-  /** Empty only under `where`, when the position has moved past entries that were left out. */
+  /** The new entries. The list is empty only if the `where` option has dropped all of them. */
   entries: KlogEntry[];
-  /** Pass it as `from` to go on behind every entry so far. */
+  /** The place after these entries. Store it, and pass it as `from` to go on there after a restart. */
   position: FollowPosition;
 }
 
@@ -39,14 +43,17 @@ const LINES_MISSED: Diagnostic = {
 };
 
 /**
- * Follows a file as it grows and is rotated, and waits for one that is not there yet. Store a batch's `position` once
- * its entries are safe, and pass it as `from` to go on after them. A gzipped file, an export or a log that has lost its
- * newlines gives one text entry, whose diagnostic says so, and the loop ends.
+ * Follows a file as it grows and is rotated, like `tail -F`, and waits for a file that is not there yet. Store a
+ * batch's `position` once you have dealt with its entries, and pass it as `from` to go on after them.
+ *
+ * A gzipped file, an export and a log that has lost its newlines cannot be followed. They give one text entry whose
+ * diagnostic says so, and the loop ends.
  *
  * @example
  * ```ts
- * for await (const { entries, position } of followLog('/var/log/kubelet.log', { from: 'end' })) {
+ * for await (const { entries, position } of followLog('kubelet.log')) {
  *   console.log(entries.length, JSON.stringify(position));
+ *   if (entries.some((entry) => isAtLeast(entry, 'error'))) break;
  * }
  * ```
  *

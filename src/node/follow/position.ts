@@ -2,11 +2,14 @@ import type { ResumePoint } from '../../parse/options.js';
 import { describe } from '../../support/arguments.js';
 
 /**
- * Where {@link followLog} goes on. Plain JSON of under 1 KB with no log text, and a storage format: every later release
- * reads it. Its other members are private.
+ * The place in a log at which {@link followLog} can go on. It is plain JSON of under 1 KB and holds no log text. You
+ * can store it, because every later release reads it. Store all of it, but do not rely on any member except `version`.
  */
 export interface FollowPosition {
-  /** The version of the storage format. */
+  /**
+   * The version of the format in which the position was written. {@link followLog} throws for one that it does not
+   * know.
+   */
   readonly version: number;
 }
 

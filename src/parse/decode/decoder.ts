@@ -1,7 +1,12 @@
 import { describe } from '../../support/arguments.js';
 import { createByteDecoder, decodeUtf8, type ByteDecoder } from '../../support/unicode.js';
 
-/** A piece of a log: text, or bytes in UTF-8 or, after a byte order mark, UTF-16. */
+/**
+ * A piece of a log, as text or as bytes. Bytes are read as UTF-8, or as UTF-16 if the log starts with its byte order
+ * mark.
+ *
+ * @category Parsing
+ */
 export type Chunk = string | Uint8Array;
 
 const NO_BYTES = /* @__PURE__ */ new Uint8Array(0);
