@@ -18,4 +18,6 @@ const bundler = await context({
 // A page that does not build is better reported now than in the browser.
 await bundler.rebuild();
 const { port } = await bundler.serve({ host: HOST });
+// esbuild serves from a process of its own, which could outlive this one.
+process.once('SIGTERM', () => void bundler.dispose());
 console.log(`The viewer is at http://${HOST}:${port}/`);
