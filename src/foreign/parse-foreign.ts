@@ -80,7 +80,7 @@ function ownTime(written: string | null): Timestamp | null {
 }
 
 /** journald's time has no year. */
-function collectorTime(written: string | null): Timestamp | null {
+export function collectorTime(written: string | null): Timestamp | null {
   if (written === null) return null;
   const timestamp = timestampOfStamp(readTime(written)?.stamp ?? '', 'envelope');
   const instant = timestamp === null ? instantOfStamp(written) : null;

@@ -1,11 +1,10 @@
 // The fourth stage: which problem follows from which.
+import type { Evidence } from '../findings/shared/evidence.js';
 import { MAX_GAP_MS } from './fold/tally.js';
 import { isGraveDeath } from './judge/candidate.js';
 import type { Judged } from './judge/judge.js';
-import { programNameOf } from './judge/log-names.js';
 import type { Program } from './judge/programs.js';
 import { isFirm, SLACK_MS } from './judge/sightings.js';
-import { POD_SUFFIX } from './observe/wording.js';
 import { keysOf } from './text.js';
 
 export interface Explained {
@@ -17,6 +16,7 @@ export interface Explained {
 const DELAY_MS = 60_000;
 /** Finding causes takes quadratic time, and nobody reads further. */
 const MAX_EXPLAINED = 200;
+const MIN_RECORDS_OF_LASTING_CAUSE = 5;
 const EFFECTS_WEIGHT = 0.5;
 /** A pod with these reasons has been started, so nothing that it needed was missing. */
 const STARTED_POD = /^(?:CrashLoopBackOff|ProbeFailed)$/;
@@ -31,16 +31,14 @@ const LINKS: readonly ((cause: Judged, effect: Judged) => boolean)[] = [
     isPod(effect) &&
     !isPod(cause) &&
     !STARTED_POD.test(effect.lead.traits.reason) &&
-    podsOf(cause).some((pod) => podsOf(effect).includes(pod)) &&
+    podsOf(cause).some((pod) => podsOf(effect).some((own) => isSamePod(pod, own))) &&
     cause.runs.some(({ startMs, endMs }) => startMs <= effect.endMs + SLACK_MS && effect.startMs - endMs <= MAX_GAP_MS),
   // An object is missing, and the pod that would make it, which is named after it, does not run.
   (cause, effect) =>
     effect.lead.traits.kind === 'not-found' &&
     cause.lead.traits.kind !== 'not-found' &&
     !isEffect(cause) &&
-    podsOf(cause).some(
-      (pod) => pod.startsWith(`${nameOf(effect.lead.traits.subject ?? '')}-`) && !podsOf(effect).includes(pod),
-    ),
+    podsOf(cause).some((pod) => mayMake(pod, effect)),
   // A pod crashes, and its own log shows the death.
   (cause, effect) =>
     isPod(effect) &&
@@ -53,7 +51,7 @@ const LINKS: readonly ((cause: Judged, effect: Judged) => boolean)[] = [
     precedes(cause, effect),
   // The API server's pod crashes while etcd fails, or its clients cannot reach it while its pod crashes.
   (cause, effect) =>
-    effect.sightings.some(({ tally }) => tally.traits.target === 'api-server') &&
+    isAboutApi(effect) &&
     (isPod(effect) ? cause.isAboutEtcd : isPod(cause) && cause.lead.traits.target === 'api-server') &&
     effect.lead.traits.kind !== 'tls' &&
     precedes(cause, effect, DELAY_MS),
@@ -61,7 +59,7 @@ const LINKS: readonly ((cause: Judged, effect: Judged) => boolean)[] = [
   (cause, effect) =>
     cause.isAboutEtcd &&
     !effect.isAboutEtcd &&
-    (isEffect(effect) || (effect.lead.traits.kind === 'unreachable' && TIMED_OUT.test(effect.lead.traits.reason))) &&
+    (isEffect(effect) ? !isPod(effect) : isAboutApi(effect) && TIMED_OUT.test(effect.lead.traits.reason)) &&
     precedes(cause, effect, DELAY_MS),
   // One fault of etcd shows in several errors, of which its timeouts say least.
   (cause, effect) =>
@@ -127,6 +125,11 @@ function isPod({ lead }: Judged): boolean {
   return lead.traits.kind === 'pod';
 }
 
+/** Whether it is about the API server: calls to it, or its own pod. */
+function isAboutApi({ sightings }: Judged): boolean {
+  return sightings.some(({ tally }) => tally.traits.target === 'api-server');
+}
+
 function isEffect({ lead }: Judged): boolean {
   return lead.traits.tone === 'effect';
 }
@@ -134,38 +137,56 @@ function isEffect({ lead }: Judged): boolean {
 /** Whether the cause was going on when the effect's longest run began, and the effect did not outlive it by far. */
 function precedes(cause: Judged, { runs }: Judged, slackMs = SLACK_MS): boolean {
   const effect = runs.reduce((longest, run) => (run.slots > longest.slots ? run : longest));
+  // A record or two show nothing of the time before them, nor of the time after their log has ended.
+  const isSlight = cause.count < MIN_RECORDS_OF_LASTING_CAUSE && cause.death === null;
   return cause.runs.some(({ startMs, endMs, spells }) => {
-    const isOver = !spells.some(({ isOngoing }) => isOngoing) && effect.endMs > endMs + DELAY_MS;
-    return startMs <= effect.startMs + slackMs && effect.startMs <= endMs + DELAY_MS && !isOver;
+    const mayGoOn = !isSlight && spells.some(({ isOngoing }) => isOngoing);
+    const hasBegun = startMs <= effect.startMs + (isSlight ? SLACK_MS : slackMs);
+    return hasBegun && effect.startMs <= endMs + DELAY_MS && (mayGoOn || effect.endMs <= endMs + DELAY_MS);
   });
 }
 
-/** Without its kind, and without the namespace, which some records leave out. */
-function nameOf(pod: string): string {
-  return pod.slice(Math.max(pod.lastIndexOf('/'), pod.lastIndexOf(' ')) + 1);
-}
-
-/** The names of the pods that fail, or that the failure hit. */
+/** The pods that fail, or that the failure hit, as `namespace/name`. Some records leave the namespace out. */
 function podsOf(candidate: Judged): string[] {
   const { sightings, affected } = candidate;
   const own = isPod(candidate) ? sightings.flatMap(({ tally }) => tally.traits.subject ?? []) : [];
-  return [...own, ...keysOf(affected).filter((name) => name.startsWith('pod '))].map(nameOf);
+  return [...own, ...keysOf(affected).flatMap((name) => (name.startsWith('pod ') ? name.slice('pod '.length) : []))];
 }
 
-/** A log's name holds its pod's. minikube names it for the container alone, which the pod's name then starts with. */
-function isLogOfPod({ log, entry }: Judged['lead']['first'], effect: Judged): boolean {
-  const words = log.split(/[/\\_: ]|\.log/);
-  const program = programNameOf(log, entry.envelope);
-  return podsOf(effect).some(
-    (pod) => words.includes(pod) || pod.replace(POD_SUFFIX, '') === program || pod.startsWith(`${program}-`),
+function nameOf(pod: string): string {
+  return pod.slice(pod.indexOf('/') + 1);
+}
+
+function mayShareNamespace(a: string, b: string): boolean {
+  return !a.includes('/') || !b.includes('/') || a.split('/', 1)[0] === b.split('/', 1)[0];
+}
+
+function isSamePod(a: string, b: string): boolean {
+  return nameOf(a) === nameOf(b) && mayShareNamespace(a, b);
+}
+
+function mayMake(pod: string, missing: Judged): boolean {
+  const [, name = ''] = missing.lead.traits.subject?.split(' ') ?? [];
+  return (
+    nameOf(pod).startsWith(`${name}-`) &&
+    podsOf(missing).every((waiting) => mayShareNamespace(pod, waiting) && !isSamePod(pod, waiting))
   );
 }
 
-/** A server that listens on every interface is known by its port alone. */
+/** A log's name holds its pod's. minikube titles it `CONTAINER [ID]`, and the pod's name starts with the container's. */
+function isLogOfPod({ log }: Evidence, effect: Judged): boolean {
+  const words = log.split(/[/\\_: ]|\.log/);
+  const container = /: (\S+) \[[\da-f]{12}\]/.exec(log)?.[1];
+  const isItsPod = (pod: string): boolean =>
+    words.includes(pod) || (container !== undefined && `${pod}-`.startsWith(`${container}-`));
+  return podsOf(effect).map(nameOf).some(isItsPod);
+}
+
+/** A server that listens on every interface is known by its port alone. A host that is up refuses on a dead one's. */
 function serves({ addresses }: Program, { lead }: Judged): boolean {
-  const subject = lead.traits.subject ?? '';
+  const { subject, reason } = lead.traits;
   return addresses.some((address) => {
     const port = /^(?:\[::\]|0\.0\.0\.0)?(:\d+)$/.exec(address)?.[1];
-    return port === undefined ? address === subject : subject.endsWith(port);
+    return port === undefined ? address === subject : subject?.endsWith(port) && reason.includes('refused');
   });
 }

@@ -21,7 +21,7 @@ export function observationsOf(entry: KlogEntry): Observation[] {
 
 /**
  * Whether an entry is one of those that a problem counts, for showing all of its lines in a second pass. Of a panic,
- * that is the first line.
+ * that is the first line, which does not show its origin: so two panics with one message share their lines.
  *
  * @example
  * ```ts

@@ -15,6 +15,7 @@ const REFUSED = refused('10.0.0.9:443');
 const CANNOT_REACH = 'Cannot reach 10.0.0.9:443: connection refused';
 const LATER = at(9000, 'all is well');
 const PANIC = panic();
+const apiCall = (error) => `Get "https://10.0.0.5:6443/api/v1/pods": ${error}`;
 
 test.each(ANSWERS)('$id: $what', async ({ id, healthy, subject, reason, onset }) => {
   const result = await runAsync(readLogs(`${OUTAGES}/${id}`), triage());
@@ -45,7 +46,7 @@ describe('what is established', () => {
     ['the first minutes after a start', { a: [START, ...repeated(REFUSED, 1, 200), LATER] }, false],
     ['four records', { a: repeated(REFUSED, 0, 300, 100) }, false],
     ['the errors of two starts', { a: [...repeated(REFUSED, 0, 5, 1), ...repeated(REFUSED, 200, 205, 1)] }, false],
-    ['errors further apart than a back-off', { a: repeated(REFUSED, 0, 4000, 400) }, false],
+    ['errors further apart than any back-off', { a: repeated(REFUSED, 0, 40_000, 2000) }, false],
     ['a harmless error that never ends', { a: repeated('Nameserver limits were exceeded', 0, 9000, 30) }, false],
     ['a warning of no known kind', { a: every(5, 0, 900, (second) => at(second, 'shelf: low', 'W')) }, false],
     [
@@ -60,7 +61,60 @@ describe('what is established', () => {
     ['a crash loop that ended', { a: [death(0, REFUSED), death(40, REFUSED), LATER] }, true],
     ['one death in each of two runs', { 'a/0.log': [death(0, REFUSED)], 'a/1.log': [death(40, REFUSED), LATER] }, true],
     ['a death whose next run goes on', { 'a/0.log': [death(0, 'no shelf')], 'a/1.log': [LATER] }, false],
-    ['a program that starts before its server', { a: [at(0, 'up'), death(30, REFUSED)] }, false],
+    ['a program that starts before its API server', { a: [at(0, 'up'), death(30, apiCall(REFUSED))] }, false],
+    ['a program that cannot reach anything else', { a: [at(0, 'up'), death(30, REFUSED)] }, true],
+    [
+      'a slow crash loop',
+      { a: every(1000, 0, 9000, (second) => [at(second, 'up'), death(second + 30, apiCall(REFUSED))]).flat() },
+      true,
+    ],
+    [
+      'an error line that plain lines follow',
+      {
+        a: [zap(0, 'info', 'up'), 'Error: no coupon', 'GET /cart 200'].map(
+          (line, index) => `2026-04-12T${clockAt(600 * index)}Z stdout F ${line}`,
+        ),
+      },
+      false,
+    ],
+    [
+      'an error that says what it skips',
+      { a: every(5, 0, 90, (second) => at(second, '"Skipping sync" err="runtime is down"', 'E')) },
+      true,
+    ],
+    [
+      'a name that sounds harmless',
+      { a: repeated('sync "shop/fallback-api" failed with exceeded quota: cpu', 0, 90) },
+      true,
+    ],
+    [
+      'an error that is joined with a routine one',
+      { a: repeated('[write /a: no space left on device, context canceled]', 0, 90) },
+      true,
+    ],
+    [
+      'an error that an operator retries for hours',
+      { a: repeated('x509: certificate has expired', 0, 30_000, 1000) },
+      true,
+    ],
+    [
+      'a rollout whose pods each fail one probe',
+      {
+        a: every(300, 0, 1500, (second) =>
+          at(second, `"Probe failed" probeType="Readiness" pod="shop/cart-${second}"`),
+        ),
+      },
+      false,
+    ],
+    [
+      'evictions',
+      {
+        a: every(10, 0, 90, (second) =>
+          at(second, '"Eviction manager: must evict pod(s) to reclaim" resourceName="memory"'),
+        ),
+      },
+      true,
+    ],
     ['a panic', { a: [at(0, 'up'), ...PANIC] }, true],
     ['a lease that is given up at a stop', { a: [at(0, 'Shutting down'), death(1, 'leaderelection lost')] }, false],
     [
@@ -158,7 +212,6 @@ describe('causes and order', () => {
   const pod = (name, reason, text, from = 0, to = 900) =>
     every(10, from, to, (second) => podFailing(second, name, reason, text));
   const crashLoop = (name) => pod(name, 'CrashLoopBackOff', 'back-off container=app');
-  const apiCall = (error) => `Get "https://10.0.0.5:6443/api/v1/pods": ${error}`;
 
   test.each([
     ['a known kind', { a: repeated('vague', 0, 150), b: repeated(REFUSED, 1, 101) }, ['Cannot reach', 'vague']],
@@ -233,6 +286,74 @@ describe('causes and order', () => {
   });
 });
 
+test.each([
+  [
+    'two workloads with one first name',
+    {
+      a: inOrder(
+        ...['frontend', 'database'].map((name) =>
+          every(10, 0, 90, (second) => podFailing(second, `shop/pay-${name}-0`, 'CrashLoopBackOff', '')),
+        ),
+      ),
+    },
+  ],
+  [
+    'etcd and a timeout of something else',
+    { a: repeated('etcdserver: no leader', 0, 90), b: repeated('dial tcp 203.0.113.5:443: i/o timeout', 0, 90) },
+  ],
+  [
+    'a request that etcd refuses and its lost leader',
+    { a: inOrder(repeated('etcdserver: request is too large', 0, 90), repeated('etcdserver: no leader', 0, 90)) },
+  ],
+  [
+    'a death and a host that is gone, on the same port',
+    {
+      a: [at(0, 'Serving securely on [::]:10250'), at(1, 'no shelf', 'F')],
+      b: repeated('dial tcp 10.0.0.3:10250: connect: no route to host', 2, 90),
+    },
+  ],
+  [
+    'a pod and a secret that is missing in another namespace',
+    {
+      a: every(10, 0, 90, (second) => podFailing(second, 'one/db-backup-0', 'CrashLoopBackOff', '')),
+      b: every(10, 0, 90, (second) =>
+        podFailing(second, 'two/web-0', 'CreateContainerConfigError', 'secret "db" not found'),
+      ),
+    },
+  ],
+  [
+    'a pod and the death of a program that it is named like',
+    {
+      'app.log': [at(0, 'no shelf', 'F')],
+      b: every(10, 0, 90, (second) => podFailing(second, 'shop/app-gateway-0', 'CrashLoopBackOff', '')),
+    },
+  ],
+])('%s stand side by side', (_, logs) => {
+  expect(triageOf(logs).problems.map(({ causedBy }) => causedBy)).toEqual([null, null]);
+});
+
+test('many objects have one id only if they are the same objects', () => {
+  const idOf = (...names) =>
+    triageOf({ a: inOrder(...names.map((name) => repeated(`secret "${name}" not found`, 0, 90))) }).problems[0].id;
+  expect(idOf('a', 'b', 'c')).toBe(idOf('c', 'b', 'a'));
+  expect(idOf('a', 'b', 'c')).not.toBe(idOf('x', 'y', 'z'));
+});
+
+test('a report does not give the episodes that were kept for all of them', () => {
+  const report = formatTriage(
+    triageOf({ a: every(2000, 0, 50_000, (from) => repeated(REFUSED, from, from + 120, 20)).flat() }),
+  );
+  expect(report).toMatch(/in 20 or more episodes[^]*lasted at least 40 min/);
+});
+
+test("a pod's title is cut around the end of its error", () => {
+  const error = `${'a step that failed: '.repeat(20)}executable file not found`;
+  const [title] = titlesOf({
+    a: every(10, 0, 90, (second) => podFailing(second, 'shop/a-0', 'RunContainerError', error)),
+  });
+  expect(title).toMatch(/^Pod shop\/a-0: RunContainerError: .* \.\.\. .*executable file not found$/);
+});
+
 describe('suspects', () => {
   test.each([
     ['an error', [at(0, 'no rule was named', 'W'), failing(1, REFUSED)], CANNOT_REACH],
@@ -243,6 +364,12 @@ describe('suspects', () => {
       'open /sys/a: read-only file system',
     ],
     ['a node', [at(0, `"Node hasn't been updated" node="n1"`)], "Node n1: hasn't been updated"],
+    [
+      "kubectl's refusal",
+      ['The connection to the server localhost:8080 was refused'],
+      'Cannot reach localhost:8080: refused',
+    ],
+    ['an empty error', [at(0, '', 'E')], '(no message)'],
     ['nothing harmless', [at(0, 'v1 Shelf is deprecated', 'W')], undefined],
     ['nothing routine', [at(0, '"Error syncing" err="the object has been modified"')], undefined],
   ])('may be %s', (_, texts, title) => {
@@ -272,6 +399,11 @@ test.each([
   [
     'v1.prices.example failed with: Get "https://10.0.0.1/": i/o timeout',
     'API prices.example/v1 is unavailable: i/o timeout',
+  ],
+  ['lookup db on [fd00::a]:53: read udp [fd00::5]:4000->[fd00::a]:53: i/o timeout', 'Cannot look up db: i/o timeout'],
+  [
+    'Get "https://db/": x509: certificate has expired or is not yet valid: current time 2026-04-12T08:00:00Z is before 2026-04-13T00:00:00Z',
+    expect.stringMatching(/^TLS fails with db: .* is before 2026-04-13T00:00:00Z$/),
   ],
   ['open /etc/shelf7: permission denied', 'Sync failed: open /etc/shelf7: permission denied'],
   [

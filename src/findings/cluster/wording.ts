@@ -64,6 +64,9 @@ export const NODE = {
   notReady:
     /^[Nn]ode (?:(?<name>[\w.-]{1,253}) )?(?<cause>hasn't been updated|is unresponsive|is NotReady|became not ready)/,
   field: 'node',
+  /** From the kubelet's eviction manager, which names the resource in a field or at the message's end. */
+  evicting: /^[Ee]viction manager: (?=must evict pod)/,
+  resourceField: 'resourceName',
 };
 
 export const STACK = {

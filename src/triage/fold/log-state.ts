@@ -7,6 +7,7 @@ import { detach } from '../../reducers/structures/copy.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../../reducers/structures/tree.js';
 import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 import { observe, readEntry, type Reading } from '../observe/observe.js';
+import { detachString } from '../../support/strings.js';
 import { mayHoldFinding } from '../findings/reducers.js';
 import { mergeFindings, NO_FINDINGS, stepFindings, type FindingsState } from '../findings/state.js';
 import { addToTally, emptyTally, isTransition, mergeTallies, withTime, type Tally } from './tally.js';
@@ -18,6 +19,8 @@ export interface LogState {
   /** The times of those, which may be in another zone than klog's. */
   foreignRange: ReducerState;
   unreadLines: number;
+  /** The collector's time of the latest of those, as written. It shows that the program was still running. */
+  lastUnreadTime: string | null;
   /** Of the latest record of any logger. */
   lastTime: Timestamp | null;
   tallies: Tree<Tally>;
@@ -57,6 +60,7 @@ export function emptyLog(): LogState {
     foreignRecords: 0,
     foreignRange: FOLDS.range.init(),
     unreadLines: 0,
+    lastUnreadTime: null,
     lastTime: null,
     tallies: emptyTree(),
     crashes: FOLDS.crashes.init(),
@@ -93,6 +97,7 @@ export function stepLog(state: LogState, input: NamedEntry, isOwned: boolean, to
     total.rows++;
   } else if (record === null && entry.format !== 'blank' && entry.format !== 'go-panic') {
     log.unreadLines++;
+    if (entry.envelope?.time) log.lastUnreadTime = detachString(entry.envelope.time);
   }
   // A caller may have run `parseForeign` already.
   if (input.entry.format !== 'foreign') log.summary = FOLDS.summary.step(log.summary, input.entry, isOwned);
@@ -126,6 +131,7 @@ export function mergeLogs(earlier: LogState, later: LogState): LogState {
     foreignRecords: earlier.foreignRecords + later.foreignRecords,
     foreignRange: FOLDS.range.merge(earlier.foreignRange, later.foreignRange),
     unreadLines: earlier.unreadLines + later.unreadLines,
+    lastUnreadTime: later.lastUnreadTime ?? earlier.lastUnreadTime,
     lastTime: later.lastTime ?? earlier.lastTime,
     tallies: entriesOf(later.tallies).reduce(addTally, earlier.tallies),
     crashes: FOLDS.crashes.merge(earlier.crashes, later.crashes),

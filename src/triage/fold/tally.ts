@@ -32,7 +32,7 @@ export const SLOT_MS = 10_000;
 export const MAX_GAP_MS = 330_000;
 /** The lines of one start or stop lie close together, and a crash loop starts again sooner than a back-off ends. */
 const MAX_TRANSITION_GAP_MS = 20_000;
-const MAX_INNER_EPISODES = 18;
+export const MAX_EPISODES_OF_TALLY = 20;
 
 export function isTransition({ role }: Traits): boolean {
   return role === 'start' || role === 'stop';
@@ -87,7 +87,7 @@ function continues({ traits, episodes }: Tally, time: Timestamp | null): boolean
 function withEpisode({ episodes }: Tally, next: Episode, isNew: boolean): Episode[] {
   const last = episodes.at(-1);
   if (!isNew && last !== undefined) return [...episodes.slice(0, -1), joinEpisodes(last, next)];
-  if (episodes.length < MAX_INNER_EPISODES + 2) return [...episodes, next];
+  if (episodes.length < MAX_EPISODES_OF_TALLY) return [...episodes, next];
   // The first and the last may yet join those of another part of the log, so only an inner one can go.
   const shortest = episodes.slice(1).reduce((a, b) => ((a.slots - b.slots || a.count - b.count) <= 0 ? a : b));
   return [...episodes.filter((episode) => episode !== shortest), next];

@@ -1,6 +1,7 @@
 // Gathers what all programs say about one failure, and decides whether the logs establish it.
 import type { Count } from '../../index.js';
 import { listCounts } from '../../reducers/summaries/bounded-counts.js';
+import { groupsOf } from '../../support/groups.js';
 import { MAX_GAP_MS, SLOT_MS } from '../fold/tally.js';
 import type { Traits } from '../observe/observe.js';
 import { sumCounts } from '../text.js';
@@ -36,6 +37,8 @@ export interface Run extends Span {
 const MIN_RECORDS = 5;
 const MIN_SLOTS = 3;
 const MIN_ONGOING_MS = 20_000;
+const MIN_RECURRENCES = 10;
+const MAX_BACK_OFF_MS = 1_010_000;
 const LEVELS: readonly Traits['level'][] = ['hint', 'info', 'warning', 'error'];
 /** The kubelet logs these once, and then only that it backs off. */
 const BEFORE_BACK_OFF = /^(?:ErrImagePull|RunContainerError|CreateContainer\w*Error)$/;
@@ -43,7 +46,12 @@ const BEFORE_BACK_OFF = /^(?:ErrImagePull|RunContainerError|CreateContainer\w*Er
 export function toCandidate(key: string, allSightings: readonly Sighting[]): Candidate {
   const sightings = withoutCopies(allSightings);
   const all = sightings.flatMap(({ spells }) => spells);
-  const isEstablished = all.some(isGraveDeath) || runsOf(all.filter(({ traits }) => isFirm(traits))).some(lasts);
+  // The pods of a rollout each fail a probe once, so one subject has to last by itself.
+  const firm = groupsOf(
+    all.filter(({ traits }) => isFirm(traits)),
+    ({ traits }) => (traits.kind === 'pod' && traits.subject) || '',
+  );
+  const isEstablished = all.some(isGraveDeath) || firm.flatMap(runsOf).some(lasts) || sightings.some(recurs);
   const runs = runsOf(all).filter(({ spells }) => !isEstablished || spells.some(({ isStray }) => !isStray));
   const spells = runs.flatMap((run) => run.spells);
   const deaths = spells.filter(({ traits }) => traits.role === 'death');
@@ -69,14 +77,27 @@ export function isGraveDeath({ traits, episode, isOngoing, isStray }: Spell): bo
   return traits.role === 'death' && !isStray && (isOngoing || episode.count > 1);
 }
 
+export function sumOf(spells: readonly Spell[], member: 'count' | 'slots'): number {
+  return spells.reduce((sum, { episode }) => sum + episode[member], 0);
+}
+
 function lasts({ spells, slots, startMs, endMs }: Run): boolean {
   const settled = spells.filter(({ isStray }) => !isStray);
-  const count = spells.reduce((sum, { episode }) => sum + episode.count, 0);
   // Programs log all sorts of errors of their own while they warm up, so only a known kind is believed early.
   const minMs = settled.some(({ isOngoing, traits }) => isOngoing && traits.kind !== 'other')
     ? MIN_ONGOING_MS
     : TRANSITION_MS;
-  return settled.length > 0 && count >= MIN_RECORDS && slots >= MIN_SLOTS && endMs - startMs >= minMs;
+  return settled.length > 0 && sumOf(spells, 'count') >= MIN_RECORDS && slots >= MIN_SLOTS && endMs - startMs >= minMs;
+}
+
+/** controller-runtime backs off for longer than an episode's pause, so what it retries for good is many episodes. */
+function recurs({ tally: { traits, count }, spells, program }: Sighting): boolean {
+  const [first, last] = [spells[0], spells.at(-1)];
+  if (!first || !last || traits.level !== 'error' || !isFirm(traits) || spells.length < MIN_RECURRENCES) return false;
+  // The episodes that were not kept are taken to be as dense as those that were.
+  const slots = (count * sumOf(spells, 'slots')) / sumOf(spells, 'count');
+  const isSteady = last.endMs - first.startMs <= slots * MAX_BACK_OFF_MS;
+  return isSteady && program.endMs - last.endMs <= MAX_BACK_OFF_MS;
 }
 
 /** Spells with no time come last, as one run. */

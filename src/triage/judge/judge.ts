@@ -35,7 +35,15 @@ export function judge(programs: readonly Program[]): Judged[] {
     })
     .sort(byScore);
   const families = groupsOf(ranked, familyKeyOf).flatMap((family) =>
-    family.length < MIN_FAMILY_SIZE ? family : foldInto(familyKeyOf(family[0]), family),
+    family.length < MIN_FAMILY_SIZE
+      ? family
+      : foldInto(
+          family
+            .map(({ key }) => key)
+            .sort()
+            .join(),
+          family,
+        ),
   );
   return withoutEchoes(families.sort(byScore));
 }

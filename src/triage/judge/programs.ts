@@ -1,13 +1,14 @@
 // Joins the logs of each program into one history, and puts all of them on one scale of time.
-import type { TimeRange, Timestamp } from '../../index.js';
+import { collectorTime } from '../../foreign/parse-foreign.js';
+import type { Count, TimeRange, Timestamp } from '../../index.js';
 import { entriesOf } from '../../reducers/structures/tree.js';
 import { emptyCounts, listCounts } from '../../reducers/summaries/bounded-counts.js';
 import { CRASH } from '../../findings/cluster/wording.js';
 import { groupsOf } from '../../support/groups.js';
 import { nearestRealOffsetMs } from '../../time/zone.js';
 import { FOLDS, mergeLogs, type LogState, type NamedLog } from '../fold/log-state.js';
-import { MAX_GAP_MS, SLOT_MS, type Episode, type Tally } from '../fold/tally.js';
-import { observeDeath } from '../observe/observe.js';
+import { SLOT_MS, type Episode, type Tally } from '../fold/tally.js';
+import { observeDeath, tallyKeyOf } from '../observe/observe.js';
 import { API_SERVER_LOG } from '../observe/wording.js';
 import { gapMs, spanOf, withoutGuessedYear } from '../time.js';
 import { byAge, historyOf, withoutRotation } from './log-names.js';
@@ -20,10 +21,12 @@ export interface Span {
 
 /** One program's history. Its span is `NaN` if none of its lines has a time. */
 export interface Program extends Span {
-  /** The logs that it was joined from, oldest first, each with its own tallies. */
-  readonly parts: readonly { readonly name: string; readonly tallies: readonly Tally[] }[];
+  /** How often each of the logs that it was joined from holds a tally. */
+  readonly countsByLog: (tally: Tally) => Count[];
   /** Of its failures and its deaths. */
   readonly tallies: readonly Tally[];
+  /** When it wrote its last line of any kind. */
+  readonly lastLineMs: number;
   /** When it is known to have started and stopped. */
   readonly startsMs: readonly number[];
   readonly stopsMs: readonly number[];
@@ -38,6 +41,8 @@ interface TimedLog extends NamedLog {
   readonly range: TimeRange | null;
 }
 
+/** Deaths that are further apart on average are no crash loop. */
+const MAX_CRASH_LOOP_INTERVAL_MS = 3_600_000;
 /** Two loggers of one process start or end this close together. */
 const SAME_MOMENT_MS = 30_000;
 
@@ -48,7 +53,9 @@ export function rangeOfLog(log: LogState): TimeRange | null {
 
 export function programsOf(logs: readonly NamedLog[]): Program[] {
   const timed = logs.map((named) => ({ ...named, range: rangeOfLog(named.log) }));
-  const starts = timed.flatMap(({ range }) => (range === null ? [] : withoutGuessedYear(range.start)));
+  const starts = timed
+    .flatMap(({ range, log }) => range?.start ?? collectorTime(log.lastUnreadTime) ?? [])
+    .map(withoutGuessedYear);
   // A time that has its year is the best origin, since instants compare exactly.
   const origin = starts.find(({ year }) => year !== null) ?? starts[0];
   const toMs = (time: Timestamp | null | undefined): number => (origin && time ? gapMs(origin, time) : NaN);
@@ -99,16 +106,29 @@ function toProgram(logs: readonly TimedLog[], toMs: (time: Timestamp | null | un
   });
   const ends = known(toMs(klog?.start), toMs(klog?.end), place(foreign?.start, false), place(foreign?.end, false));
   return {
-    parts: logs.map((part) => ({ name: part.name, tallies: part.log === log ? all : talliesOf(part.log) })),
+    countsByLog: countByLog(logs),
     tallies: all.filter(({ traits }) => traits.role === 'failure' || traits.role === 'death'),
     startMs: ends.length > 0 ? Math.min(...ends) : NaN,
     endMs: ends.length > 0 ? Math.max(...ends) : NaN,
+    lastLineMs: Math.max(...known(-Infinity, ...ends, toMs(collectorTime(log.lastUnreadTime)))),
     startsMs: [...timesOf('start'), ...restarts.map(({ range }) => toMs(range?.start))],
     stopsMs: [...timesOf('stop'), ...restarts.map(({ before }) => toMs(before?.end))],
     addresses: ofRole('start').flatMap(({ affected }) => listCounts(affected).map(({ key }) => key)),
     isApiServer: logs.some(({ name }) => API_SERVER_LOG.test(name)),
     place,
   };
+}
+
+function countByLog(logs: readonly TimedLog[]): Program['countsByLog'] {
+  const keyOf = ({ traits }: Tally): string => traits.role + tallyKeyOf(traits);
+  const parts = logs.length === 1 ? [] : logs;
+  const counts = parts.flatMap(({ name, log }) => talliesOf(log).map((tally) => ({ key: keyOf(tally), name, tally })));
+  const byKey = new Map(groupsOf(counts, ({ key }) => key).map((group) => [group[0].key, group]));
+  // A panic that rotation cut in two has its origin only in the whole.
+  return (whole) =>
+    byKey.get(keyOf(whole))?.map(({ name, tally }) => ({ key: name, count: tally.count })) ?? [
+      { key: whole.episodes[0]?.first?.log ?? '', count: whole.count },
+    ];
 }
 
 function rangesOf(log: LogState): [klog: TimeRange | null, foreign: TimeRange | null] {
@@ -145,7 +165,7 @@ function talliesOf(log: LogState): Tally[] {
     });
     const loop = { first: evidence, start, end, count, slots: count, longestGapMs: intervalMs };
     // A row has only its first and its last time, and rare deaths are not one long episode.
-    const episodes = intervalMs > 2 * MAX_GAP_MS ? [single(start), single(end)] : [loop];
+    const episodes = intervalMs > MAX_CRASH_LOOP_INTERVAL_MS ? [single(start), single(end)] : [loop];
     return [{ traits, count, affected: emptyCounts(), episodes }];
   });
   return [...entriesOf(log.tallies).map(([, tally]) => tally), ...deaths];

@@ -39,11 +39,9 @@ export function sightingsIn(program: Program): Sighting[] {
       const span = { startMs: Math.min(...timesMs), endMs: Math.max(...timesMs) };
       // A back-off may double the next gap.
       const nextGapMs = Math.max(SLACK_MS, Math.min(2 * episode.longestGapMs, MAX_GAP_MS));
-      const isOngoing = !(program.endMs - span.endMs > nextGapMs);
+      const isOngoing = !((traits.role === 'death' ? program.lastLineMs : program.endMs) - span.endMs > nextGapMs);
       const isStray =
-        traits.role === 'death'
-          ? isDeathAtTransition(traits, episode, span, program)
-          : isAtTransition(episode, span, program);
+        traits.role === 'death' ? isDeathAtTransition(tally, span, program) : isAtTransition(episode, span, program);
       return episode.first === null
         ? []
         : [{ ...span, program, traits, episode, first: episode.first, isStray, isOngoing }];
@@ -57,18 +55,17 @@ export function sightingsIn(program: Program): Sighting[] {
  * is a fault.
  */
 function isDeathAtTransition(
-  { kind, tone }: Traits,
-  { count, first }: Episode,
+  { traits: { kind, tone, target }, count, episodes }: Tally,
   { startMs }: Span,
   program: Program,
 ): boolean {
   const isAfter = (timeMs: number, maxMs: number): boolean => startMs - timeMs >= 0 && startMs - timeMs < maxMs;
   if (tone === 'effect') return program.stopsMs.some((stopMs) => isAfter(stopMs, SLACK_MS));
   // With no record around it, `Error: ` may be from any command of a script that went on.
-  if (Number.isNaN(startMs) && first?.entry.message.startsWith(CRASH.bareError)) return true;
+  if (Number.isNaN(startMs) && episodes[0]?.first?.entry.message.startsWith(CRASH.bareError)) return true;
   const isEarly =
     Number.isNaN(startMs) || [program.startMs, ...program.startsMs].some((one) => isAfter(one, TRANSITION_MS));
-  return kind === 'unreachable' && count === 1 && isEarly;
+  return kind === 'unreachable' && target === 'api-server' && count === 1 && isEarly;
 }
 
 /** A log's beginning may be a start that it does not show, or only where `tail` cut it. If the failure passed, it was a start. */

@@ -2,7 +2,7 @@
 import { SLOT_MS } from '../fold/tally.js';
 import { counted, duration, firstFew, keysOf, sumCounts } from '../text.js';
 import { listCounts } from '../../reducers/summaries/bounded-counts.js';
-import { isGraveDeath, type Candidate } from './candidate.js';
+import { sumOf, type Candidate } from './candidate.js';
 import { programNameOf } from './log-names.js';
 import type { Span } from './programs.js';
 import { isFirm, TRANSITION_MS, type Spell } from './sightings.js';
@@ -50,9 +50,10 @@ export const SIGNS: readonly Sign[] = [
     name: 'time',
     weight: 3.7,
     test: (candidate) => logScale(slotsOf(candidate), 64),
-    words({ runs }) {
+    words({ runs, sightings }) {
       const totalMs = runs.reduce((sum, { startMs, endMs }) => sum + (endMs - startMs || 0), 0);
-      return totalMs < SLOT_MS ? null : `lasted ${duration(totalMs)}`;
+      const isCut = sightings.some(({ tally, spells }) => sumOf(spells, 'count') < tally.count);
+      return totalMs < SLOT_MS ? null : `lasted ${isCut ? 'at least ' : ''}${duration(totalMs)}`;
     },
   },
   {
@@ -97,7 +98,7 @@ export const SIGNS: readonly Sign[] = [
   {
     name: 'came-back',
     weight: -2.5,
-    test: ({ death }) => death !== null && !(isGraveDeath(death) && death.isOngoing),
+    test: ({ death }) => death !== null && !death.isOngoing,
     words: () => 'but it came back',
   },
   {

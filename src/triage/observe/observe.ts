@@ -3,10 +3,10 @@ import { slowRequest } from '../../findings/apiserver/index.js';
 import { crashInputOf, type CrashInput } from '../../findings/cluster/crashes/crash-event.js';
 import { findTypedError } from '../../findings/cluster/failure/error-types.js';
 import { errorOf, openQuotes } from '../../findings/cluster/failure/failure-text.js';
-import { readFailure, readText, type FailureReading } from '../../findings/cluster/failure/failure.js';
+import { isRoutine, readFailure, readText, type FailureReading } from '../../findings/cluster/failure/failure.js';
 import { FAILURE } from '../../findings/cluster/wording.js';
 import { MAX_TEXT_LENGTH } from '../../findings/shared/evidence.js';
-import { readForeign } from '../../foreign/parse-foreign.js';
+import { collectorTime, readForeign } from '../../foreign/parse-foreign.js';
 import { fieldText, type KlogEntry, type KlogRecord, type Timestamp } from '../../index.js';
 import { maskWords } from '../../reducers/summaries/mask.js';
 import { fileNameOf } from '../../reducers/summaries/template.js';
@@ -46,12 +46,18 @@ export interface Reading extends CrashInput {
 const MIN_SLOW_ETCD_MS = 1000;
 /** A message that only mentions a failure further on is about something else, such as a status that it dumps. */
 const HINT_LENGTH = 160;
+/** These refuse something for good, or quote words that are not the program's own. */
+const NEVER_HARMLESS = ['pod', 'rejected', 'quota', 'exhausted'];
 const NO_TIME: Timestamp = /* @__PURE__ */ undated({ month: 1, day: 1, hour: 0, minute: 0, second: 0, microsecond: 0 });
 
 export function readEntry(entry: KlogEntry): Reading {
   const record = entry.kind === 'record' ? entry : readForeign(entry, NO_TIME);
   const { crash, errorLine } = crashInputOf(record ?? entry);
-  if (record?.timestamp !== NO_TIME) return { entry: record ?? entry, record, crash, errorLine };
+  if (record === null) {
+    const timestamp = errorLine && collectorTime(entry.envelope?.time ?? null);
+    return { entry, record, crash, errorLine: errorLine && { ...errorLine, timestamp } };
+  }
+  if (record.timestamp !== NO_TIME) return { entry: record, record, crash, errorLine };
   return { entry, record, crash: crash && { ...crash, timestamp: null }, errorLine };
 }
 
@@ -118,8 +124,9 @@ function observeHint(entry: KlogEntry, message: string): Observation | null {
   if (!hasBareLine && !WORDING.FAILURE_WORD.test(start)) return null;
   const text = message.slice(0, MAX_TEXT_LENGTH).trim();
   const isStated = FAILURE.opening.test(text) || WORDING.FAILURE_STATEMENT.test(firstLine(start));
-  if (!(isStated || findTypedError(openQuotes(text))) || FAILURE.routine.test(text)) return null;
+  if (!isStated && findTypedError(openQuotes(text)) === null) return null;
   const found = readText(text);
+  if (isRoutine(found)) return null;
   const level = entry.kind === 'text' && WORDING.COMMAND_ERROR.test(message) ? 'error' : 'hint';
   return toObservation(entry, { ...found, text: lineOfCause(found) }, 'failure', level);
 }
@@ -135,7 +142,7 @@ function toObservation(
   const key = `${kind} ${identityOf(entry, found, target)}`;
   const isKlog = entry.kind === 'record' && entry.format !== 'foreign';
   const hasError = kind !== 'other' || errorOf(entry) !== null || (entry.format !== 'foreign' && text.includes(': '));
-  const traits = { role, key, kind, subject, reason, level, tone: toneOf(found), target, isKlog, hasError };
+  const traits = { role, key, kind, subject, reason, level, tone: toneOf(found, level), target, isKlog, hasError };
   return { traits, tallyKey: tallyKeyOf(traits), affected, text, cause };
 }
 
@@ -144,11 +151,12 @@ export function tallyKeyOf({ key, subject, reason, level, tone, target, isKlog, 
   return [key, subject, reason, level, tone, target, isKlog, hasError].join('\n');
 }
 
-function targetOf(entry: KlogEntry, { kind, subject, text }: FailureReading): Traits['target'] {
+function targetOf(entry: KlogEntry, { kind, subject, text, cause }: FailureReading): Traits['target'] {
   const { ETCD, API_SERVER_POD, API_CALL, GRPC_DIAL } = WORDING;
   if (kind === 'pod') {
     return ETCD.pod.test(subject ?? '') ? 'etcd' : API_SERVER_POD.test(subject ?? '') ? 'api-server' : null;
   }
+  if (kind === 'etcd' && ETCD.clientError.test(cause)) return null;
   const isEtcdsOwn = [fieldText(entry, 'logger'), entry.source?.file].some((name) =>
     ETCD.loggerOrSource.test(name ?? ''),
   );
@@ -163,10 +171,11 @@ function lineOfCause({ text, cause }: FailureReading): string {
 }
 
 /** Later lines are mostly another program's output, whose words say nothing of how this one took the failure. */
-function toneOf({ kind, text: lines }: FailureReading): Traits['tone'] {
+function toneOf({ kind, text: lines }: FailureReading, level: Traits['level']): Traits['tone'] {
   const text = firstLine(lines);
-  // The kubelet and the scheduler quote whatever the pod or its probe said.
-  if (kind !== 'pod' && WORDING.HARMLESS.test(text)) return 'harmless';
+  // What a program logs as an error is not handled, even if the program then skips something.
+  const isHandled = level !== 'error' && WORDING.HANDLED.test(text);
+  if (!NEVER_HARMLESS.includes(kind) && (isHandled || WORDING.HARMLESS.test(text))) return 'harmless';
   const namesNothing = kind === 'other' || kind === 'pod' || kind === 'not-found';
   return namesNothing && WORDING.USUAL_EFFECT.test(text) ? 'effect' : 'plain';
 }

@@ -6,16 +6,18 @@ function anywhere(patterns: readonly RegExp[]): RegExp {
   return new RegExp(`\\b(?:${patterns.map(({ source }) => source).join('|')})`, 'i');
 }
 
-/** The words say that the error is handled or cosmetic. Healthy clusters log these, some of them without end. */
+/** Any program says so of an error that it has dealt with. A name such as `fallback-api` is not such a word. */
+export const HANDLED =
+  /(?<![\w./-])(?:deprecated|ignor(?:ed|ing)|fall(?:ing|s)? back|skipping|using (?:the )?default|harmless)(?![\w/-])/i;
+
+/** Healthy clusters log these, some of them without end. */
 export const HARMLESS = /* @__PURE__ */ anywhere([
-  // Any program says so of an error that it has dealt with.
-  /deprecat|ignor(?:e|ed|ing)\b|fall(?:ing|s)? ?back|skipping\b(?<!pod, skipping|"\), skipping)|using (?:the )?default|already exists|(?:is|be) harmless|may be (?:safe|transient)/,
   // Go's net and net/http, when a client has gone away.
   /broken pipe|use of closed network connection|client disconnected|stream closed|handshake error from \S+ (?:EOF|read tcp)/,
   // client-go's tools/cache/reflector.go, before it lists again.
   /watch (?:of \S+ )?ended with|too old resource version|watchlist request ended/,
-  // apiserver's namespace lifecycle admission, and endpoints/handlers/fieldmanager.
-  /because it is being terminated|failed to update managedFields/,
+  // The API's answer to a repeated create, apiserver's namespace lifecycle admission, and endpoints/handlers/fieldmanager.
+  /already exists(?<=" already exists)|because it is being terminated|failed to update managedFields/,
   // pkg/controlplane/controller/kubernetesservice, at every start.
   /old endpoints from kubernetes service|previous endpoints on kubernetes service/,
   // pkg/kubelet/network/dns/dns.go.
@@ -56,7 +58,7 @@ export const STOPPING = /^(?:[Ss]hutting down|Stopped listening on|[Rr]eceived (
 
 /** An info record is read only if it has one of these words near its start. */
 export const FAILURE_WORD =
-  /\b(?:fail(?:ed|ure|s)?|err(?:or)?|unable|cannot|can't|could(?:n't| not)|timed out|unschedulable|not found|forbidden)\b/i;
+  /\b(?:fail(?:ed|ure|s)?|err(?:or)?|unable|cannot|can't|could(?:n't| not)|timed out|unschedulable|not found|forbidden|refused)\b/i;
 /** Without an error of a known type, it takes one of these to say that something failed. */
 export const FAILURE_STATEMENT =
   /\b(?:failed to|unable to|cannot|can't|could(?:n't| not)|timed out|is unschedulable)\b/i;
@@ -71,6 +73,8 @@ export const WRAPPING =
 /** etcd's errors, the name of its client, its own packages, and its static pod. */
 export const ETCD = {
   error: 'etcdserver: ',
+  /** These blame the request, and etcd itself is well. */
+  clientError: /request is too large|too many operations|duplicate key|not found|already exists|future revision/,
   loggerOrSource: /^(?:etcd-client|(?:etcdserver|rafthttp|etcdmain|etcdhttp|mvcc|wal)(?:\/|$))/,
   pod: /^kube-system\/etcd-/,
 };
@@ -84,5 +88,5 @@ export const GRPC_DIAL = /addrConn\.\w+ failed to (?:connect|create)/;
 /** In the name of an API server's log. */
 export const API_SERVER_LOG = /kube-apiserver|(?:^|\/)apiserver/;
 
-/** What a Deployment, a DaemonSet, a Job or a StatefulSet adds to its name to name a pod. */
-export const POD_SUFFIX = /(?:-[a-z\d]{8,10})?-(?:[b-df-hj-np-tv-z\d]{5}|\d+)$/;
+/** What a Deployment, a DaemonSet, a Job or a StatefulSet adds to its name to name a pod. Generated names have no vowel. */
+export const POD_SUFFIX = /(?:-[b-df-hj-np-tv-z\d]{6,10})?-[b-df-hj-np-tv-z\d]{5}$|-\d+$/;

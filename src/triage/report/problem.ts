@@ -1,14 +1,13 @@
 // Turns a judged candidate into the plain data that callers get.
-import type { Count, TimeRange } from '../../index.js';
+import type { TimeRange } from '../../index.js';
 import type { Explained } from '../explain.js';
 import { SLOT_MS } from '../fold/tally.js';
 import { idOf } from '../identity.js';
 import type { Run } from '../judge/candidate.js';
-import { SLACK_MS, type Sighting, type Spell } from '../judge/sightings.js';
+import { SLACK_MS, type Spell } from '../judge/sightings.js';
 import type { Judged } from '../judge/judge.js';
 import type { Program } from '../judge/programs.js';
 import { KINDS } from '../kinds.js';
-import { tallyKeyOf } from '../observe/observe.js';
 import type { Problem } from '../result.js';
 import { counted, sumCounts } from '../text.js';
 import { titleOf } from './title.js';
@@ -35,7 +34,7 @@ export function toProblem({ candidate, cause }: Explained): Problem {
       MAX_COUNTS,
     ),
     affected: affected.slice(0, MAX_COUNTS),
-    logs: sumCounts(allSightings.flatMap(countsByLog)).slice(0, MAX_COUNTS),
+    logs: sumCounts(allSightings.flatMap(({ program, tally }) => program.countsByLog(tally))).slice(0, MAX_COUNTS),
     episodes: runs.flatMap(rangeOf),
     sinceStart: spells.every(({ program }) => wasUnderWay(first, program)),
     ongoing: spells.some(({ isOngoing }) => isOngoing),
@@ -57,17 +56,6 @@ function wasUnderWay({ traits, episode, startMs }: Spell, program: Program): boo
   const hasJustStarted = program.startsMs.some((one) => one <= startMs + SLOT_MS);
   const pauseMs = Math.max(SLACK_MS, episode.longestGapMs);
   return traits.role !== 'death' && !hasJustStarted && startMs - program.startMs <= pauseMs;
-}
-
-function countsByLog({ program, tally }: Sighting): Count[] {
-  const [key, { role }] = [tallyKeyOf(tally.traits), tally.traits];
-  const counts = program.parts.flatMap(({ name, tallies }) =>
-    (program.parts.length === 1 ? [tally] : tallies)
-      .filter(({ traits }) => traits.role === role && tallyKeyOf(traits) === key)
-      .map(({ count }) => ({ key: name, count })),
-  );
-  // A panic that rotation cut in two has its origin only in the whole.
-  return counts.length > 0 ? counts : [{ key: tally.episodes[0]?.first?.log ?? '', count: tally.count }];
 }
 
 function rangeOf({ spells, startMs, endMs }: Run): TimeRange[] {

@@ -10,6 +10,7 @@ import { groupsOf } from '../../support/groups.js';
 import { firstLine } from '../../support/strings.js';
 import { UNKNOWN_SOURCE } from '../../syntax/header/caller.js';
 import { programNameOf } from '../judge/log-names.js';
+import { MAX_EPISODES_OF_TALLY } from '../fold/tally.js';
 import { observationsOf } from '../identity.js';
 import { API_SERVER_LOG } from '../observe/wording.js';
 import type { Finding, Problem, Triage } from '../result.js';
@@ -73,14 +74,15 @@ function overview({ logs, coverage, range }: Triage): string {
   return klog + foreign + when + (unreadLines > 0 ? `; ${counted(unreadLines, 'line')} in no known format` : '');
 }
 
-function verdict({ problems, coverage }: Triage, hasSuspects: boolean): string[] {
+function verdict({ problems, brief, coverage }: Triage, hasSuspects: boolean): string[] {
   if (problems.length > 0) return [];
   if (hasSuspects) {
     return ['The logs establish no problem, which does not mean healthy. If something is wrong, start with:'];
   }
   if (coverage.klogRecords + coverage.foreignRecords === 0) return [];
   const where = coverage.unreadLines > 0 ? ' in the lines that could be read' : '';
-  return [`No sign of a fault${where}. That does not mean healthy: some faults log nothing.`];
+  const noise = brief.length > 0 ? ', only what healthy clusters log too' : '';
+  return [`No sign of a fault${where}${noise}. That does not mean healthy: some faults log nothing.`];
 }
 
 function describeTree(
@@ -120,7 +122,10 @@ function history({ episodes, sinceStart, ongoing, logs }: Problem, { range }: Tr
   if (span === null || range === null) return `Time unknown${where}`;
   const when = period(span, range);
   const since = sinceStart && when.includes(' to ') ? `since before ${when.replace(' to ', ', last at ')}` : when;
-  const parts = episodes.length > 1 ? ` in ${episodes.length} episodes` : '';
+  const parts =
+    episodes.length > 1
+      ? ` in ${episodes.length}${episodes.length < MAX_EPISODES_OF_TALLY ? '' : ' or more'} episodes`
+      : '';
   const end = ongoing ? `until ${logs.length > 1 ? 'one of its logs' : 'its log'} ends` : 'ended';
   return `${strip(episodes, range)}  ${since}${parts}, ${end}${where}`;
 }
@@ -165,9 +170,7 @@ function otherFindings({ findings, logs, range }: Triage, shown: readonly Proble
         Array.isArray(data) || !(said.has(readText(data.message).reason) || data.message.includes(CRASH.orderly)),
     ),
     findings.lostLeases.filter(({ data }) => !isLossSaid && !said.has(`lease ${data.lease ?? ''}`)),
-    findings.rejectedRequests.filter(
-      ({ data }) => !('webhook' in data && data.failedClosed > 0 && said.has(`webhook ${data.webhook}`)),
-    ),
+    findings.rejectedRequests,
     findings.stalls.slice(0, Math.ceil(top / DEFAULT_TOP)),
     findings.throttling.filter(({ data }) => data.waits.count >= MIN_WAITS_SHOWN).slice(0, 1),
   ];

@@ -1,7 +1,8 @@
 import { peerIn } from '../../findings/cluster/failure/error-types.js';
 import { POD_PRINTF } from '../../findings/cluster/wording.js';
 import { objectRefs, podProblem } from '../../findings/cluster/index.js';
-import { openQuotes } from '../../findings/cluster/failure/failure-text.js';
+import { readText } from '../../findings/cluster/failure/failure.js';
+import { failureText, openQuotes } from '../../findings/cluster/failure/failure-text.js';
 import type { KlogEntry } from '../../index.js';
 import { LONG_ID } from '../../input/log-namer.js';
 import { observationsOf } from '../identity.js';
@@ -32,7 +33,9 @@ export function titleOf(candidate: Judged): string {
   const why = tidy(prefix + (named === undefined || seen === undefined ? text : detailOf(seen, candidate)));
   const remarks = name(remarksOn(candidate, start + why, seen).join('; '), MAX_REMARKS_LENGTH);
   const end = remarks === '' || start.length > MAX_NAME_LENGTH + MAX_WHO_LENGTH / 2 ? '' : ` (${remarks})`;
-  return start + shortenAround(why, tidy(cause), MAX_TITLE_LENGTH - start.length - end.length) + end;
+  // For a pod, the cause is only the kubelet's word for the step that failed.
+  const kept = tidy(kind === 'pod' ? readText(failureText(first.entry)).cause : cause);
+  return start + shortenAround(why || '(no message)', kept, MAX_TITLE_LENGTH - start.length - end.length) + end;
 }
 
 function deathOf(candidate: Judged): string {
@@ -71,10 +74,7 @@ function name(text: string, maxLength: number): string {
 
 /** One line, without the long ids and the wrappers that would crowd the cause out. */
 function tidy(text: string): string {
-  const line = text
-    .replace(/\s*\n\s*/g, ' ')
-    .replace(/(?: |-{8})[ -]* /g, ' ')
-    .trim();
+  const line = text.replace(/-{8,}/g, '').replace(/\s+/g, ' ').trim();
   return printable(
     line
       .replace(LONG_ID, '$1')
@@ -98,8 +98,8 @@ function detailOf({ traits: { kind }, text, cause }: Observation, { lead }: Judg
   if (kind === 'pod') return `${cause}: ${podDetail(openQuotes(podProblem(lead.first.entry)?.detail ?? text), cause)}`;
   if (kind === 'quota') return /requested: [^"]*/.exec(text)?.[0] ?? cause;
   if (kind === 'rejected') return text.slice(text.lastIndexOf(cause)).replace(` "${lead.traits.subject ?? ''}"`, '');
-  // Go adds a remark such as `(Client.Timeout exceeded while awaiting headers)`, and the API server a group.
-  const remark = /^ (?:\([^()\n]{1,150}\)|in API group "[^"]+")/.exec(
+  // Go adds a remark such as `(Client.Timeout exceeded while awaiting headers)`, or a certificate's dates. The API server adds a group.
+  const remark = /^(?: \([^()\n]{1,150}\)| in API group "[^"]+"|: current time \S+ is \w+ [\dT:Z+-]+)/.exec(
     text.slice(text.lastIndexOf(cause) + cause.length),
   );
   return cause + (kind === 'missing-kind' ? '' : (remark?.[0] ?? ''));

@@ -43,7 +43,7 @@ const ERROR_TYPES = [
   [
     'dns',
     'lookup ',
-    /\blookup (?<subject>[\w.-]{1,253})(?: on \S{1,60})?: (?=no such host|server misbehaving|i\/o timeout|(?:dial|read|write) (?:udp|tcp)|getaddrinfo|Temporary failure|Try again|no answer|lame referral|cannot unmarshal DNS|device or resource busy)(?:(?:\S{1,99} ){0,4}?(?<cause>[A-Za-z][A-Za-z/ ]{1,60})(?![\w/ ]{0,60}[:.]\S|[\w/ ]{0,60}:))?/,
+    /\blookup (?<subject>[\w.-]{1,253})(?: on \S{1,60})?: (?:(?:dial|read|write) (?:udp|tcp) \S{1,150} (?:\w{1,9}: )?(?<cause>[a-z][a-z/ ]{1,60})|(?:getaddrinfow?: )?(?<answer>no such host|server misbehaving|i\/o timeout|Temporary failure in name resolution|Try again|no answer from DNS server|lame referral|cannot unmarshal DNS message|device or resource busy))/,
   ],
   // The address that the aggregator cannot reach is that API's own.
   [
@@ -61,6 +61,8 @@ const ERROR_TYPES = [
     '->',
     /\b(?:read|write) (?:tcp|udp|unix)[46]? \S{1,300}->(?<subject>\S{1,300}): (?:(?:read|write|wsarecv|wsasend): )?(?<cause>[a-z][a-z/ ]{1,60}(?![\w/ ]{0,60}:))?/,
   ],
+  // kubectl words a refusal in its own way.
+  ['unreachable', ' was refused', /connection to the server (?<subject>\S{1,300}) was (?<cause>refused)/],
   [
     'api-unavailable',
     'y unable',
@@ -120,7 +122,8 @@ export function findTypedError(text: string): TypedError | null {
     const match = text.includes(hint) ? pattern.exec(text) : null;
     if (match?.groups === undefined) continue;
     const rest = text.slice(match.index + match[0].length);
-    const cause = match.groups.cause?.trimEnd() ?? causeAsWritten(withoutOuterQuote(rest)) ?? 'unknown';
+    const cause =
+      (match.groups.cause ?? match.groups.answer)?.trimEnd() ?? causeAsWritten(withoutOuterQuote(rest)) ?? 'unknown';
     return { kind, subject: kind === 'tls' ? peerIn(text) : subjectOf(match.groups), cause };
   }
   return null;

@@ -79,11 +79,18 @@ export function readFailure(record: KlogRecord): FailureReading | null {
   const text = failureText(record);
   // The address that a probe cannot reach is the pod's own.
   if (pod?.reason === 'ProbeFailed') return podFailure(pod, text);
-  const isRoutine = record.severity !== 'fatal' && FAILURE.routine.test(text);
-  if (isRoutine) return pod === null || pod.reason === 'FailedSync' ? null : podFailure(pod, text);
   const found = readText(text);
-  if (pod === null) return { ...found, affected: affectedBy(record, found.text) };
-  return found.kind === 'other' ? podFailure(pod, text) : { ...found, affected: `pod ${pod.pod}` };
+  const isNoFailure = record.severity !== 'fatal' && isRoutine(found);
+  if (pod === null) return isNoFailure ? null : { ...found, affected: affectedBy(record, found.text) };
+  if (isNoFailure && pod.reason === 'FailedSync') return null;
+  // A registry's 401 has nothing to do with the API server's.
+  const isPodsOwn = isNoFailure || found.kind === 'other' || found.kind === 'unauthorized';
+  return isPodsOwn ? podFailure(pod, text) : { ...found, affected: `pod ${pod.pod}` };
+}
+
+/** A routine error that is joined with one of a known type does not make that one routine. */
+export function isRoutine({ kind, text, cause }: FailureReading): boolean {
+  return FAILURE.routine.test(kind === 'other' ? text : cause);
 }
 
 /** The failure in any text, such as the last words of a process. */
@@ -117,6 +124,12 @@ function podFailure({ pod, reason }: PodProblem, text: string): FailureReading {
 }
 
 function nodeFailure(record: KlogRecord): FailureReading | null {
+  const evicting = NODE.evicting.exec(record.message);
+  if (evicting !== null) {
+    const text = `${record.message} ${nonEmptyField(record, NODE.resourceField) ?? ''}`.trim();
+    const cause = text.slice(evicting[0].length);
+    return { kind: 'exhausted', subject: null, reason: cause, affected: null, text, cause };
+  }
   const groups = NODE.notReady.exec(record.message)?.groups;
   const subject = groups && (groups.name ?? referenceField(record, NODE.field));
   if (groups?.cause === undefined || subject === undefined) return null;
