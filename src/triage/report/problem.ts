@@ -51,10 +51,10 @@ function adviceOn({ lead: { traits }, isAboutEtcd, affected }: Judged): string |
   return KINDS[target ?? traits.kind]?.advice ?? null;
 }
 
-/** After a pause as long as those that followed, the record before the first would lie before the log's beginning. */
-function wasUnderWay({ traits, episode, startMs }: Spell, program: Program): boolean {
+/** At the pace of the later records, the record before the first would lie before the log's beginning. */
+function wasUnderWay({ traits, episode, startMs, endMs }: Spell, program: Program): boolean {
   const hasJustStarted = program.startsMs.some((one) => one <= startMs + SLOT_MS);
-  const pauseMs = Math.max(SLACK_MS, episode.longestGapMs);
+  const pauseMs = Math.max(SLACK_MS, (endMs - startMs) / Math.max(1, episode.count - 1));
   return traits.role !== 'death' && !hasJustStarted && startMs - program.startMs <= pauseMs;
 }
 
