@@ -9,7 +9,7 @@ const filesIn = (folder, ending) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith(ending) && !name.startsWith('api/') && !name.includes('node_modules'))
     .map((name) => join(folder, name));
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...filesIn('docs', '.md')];
+const PAGES = ['README.md', 'CONTRIBUTING.md', 'SECURITY.md', ...filesIn('docs', '.md')];
 /** These need DuckDB, so test/libraries compiles them. */
 const NEEDS_LIBRARIES = /^examples.(?:sql|libraries)/;
 const EXAMPLES = filesIn('examples', '.ts').filter((path) => !NEEDS_LIBRARIES.test(path));

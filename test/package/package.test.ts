@@ -95,10 +95,15 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
     expect(runScript(projects[source], name, process.execPath)).toEqual(READ),
   );
 
-  test("names an outage's cause with the README's first sample", () => {
-    const [, sample] = /```ts\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
-    writeFileSync(join(projects[source], 'sample.mjs'), sample);
-    expect(shell(projects[source], process.execPath, 'sample.mjs')).toContain(`1. ${READ.title}`);
+  test.each(['mjs', 'cjs'])("runs the README's samples as .%s", (extension) => {
+    const samples = [...readFileSync('README.md', 'utf8').matchAll(/```ts\n([^]*?)```/g)];
+    const [parsed, judged] = samples.map(([, sample]) => {
+      const required = `(async () => { ${sample.replace(/^import (.*) from (.*);$/gm, 'const $1 = require($2);')} })();`;
+      writeFileSync(join(projects[source], `sample.${extension}`), extension === 'cjs' ? required : sample);
+      return shell(projects[source], process.execPath, `sample.${extension}`);
+    });
+    expect(parsed).toContain('Update 812.4 Object stored');
+    expect(judged).toContain(`1. ${READ.title}`);
   });
 
   test('brings no dependency', () => {
