@@ -6,7 +6,7 @@ import { MONTH_NAMES } from '../syntax/trace/head.js';
 import type { Call } from './calls.js';
 
 /** How a call reaches the log. */
-export interface Form {
+export interface GeneratedForm {
   /** What klog writes, and the record that a reader should find in it. */
   readonly write: (call: Call) => { text: string; record: KlogRecord };
   /** The lines that the collector makes of one. Those of a call share one stamp, since a pause would end its record. */
@@ -19,7 +19,7 @@ export interface CollectedCall extends Call {
   readonly partLength: number;
 }
 
-const asText: Form['write'] = ({ record }) => ({ text: record.raw, record });
+const asText: GeneratedForm['write'] = ({ record }) => ({ text: record.raw, record });
 
 /** The simplest comes first, since that is what a failure shrinks to. */
 export const FORMS = {
@@ -29,9 +29,9 @@ export const FORMS = {
   docker: inParts((part, isLast, time) => toGoJson({ log: isLast ? `${part}\n` : part, stream: 'stderr', time })),
   journald: { write: asText, wrap: (line, call) => [`${shortPrecise(call)} node-a kubelet[812]: ${line}`] },
   kubectl: { write: asText, wrap: (line, { writer }) => [`[pod/api-${writer}/server] ${line}`] },
-} satisfies Record<string, Form>;
+} satisfies Record<string, GeneratedForm>;
 
-function inParts(wrapPart: (part: string, isLast: boolean, time: string) => string): Form {
+function inParts(wrapPart: (part: string, isLast: boolean, time: string) => string): GeneratedForm {
   return {
     write: asText,
     wrap(line, call) {
@@ -42,7 +42,7 @@ function inParts(wrapPart: (part: string, isLast: boolean, time: string) => stri
 }
 
 /** `--logging-format=json` marks errors by leaving out `v`, and writes every other severity as info. */
-function asJson({ epochMicros, record }: Call): ReturnType<Form['write']> {
+function asJson({ epochMicros, record }: Call): ReturnType<GeneratedForm['write']> {
   const { source, trace, fields } = record;
   const isError = record.severity === 'error';
   // Blank lines at the end of `msg` are not read back, since older klog adds one to a printf message.

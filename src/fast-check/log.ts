@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import type { KlogRecord, WallClock } from '../index.js';
 import { checkNumber, describe } from '../support/arguments.js';
 import { callsInOrder } from './calls.js';
-import { FORMS, type CollectedCall, type Form } from './forms.js';
+import { FORMS, type CollectedCall, type GeneratedForm } from './forms.js';
 import { noise } from './noise.js';
 
 interface PlannedCall extends CollectedCall {
@@ -61,7 +61,7 @@ export function klogLog(options?: {
     noise: noisy ? noise() : fc.constant([]),
     partLength: noisy ? fc.oneof(fc.constant(Infinity), fc.integer({ min: 1, max: 80 })) : fc.constant(Infinity),
   });
-  const forms: Form[] = form === undefined ? Object.values(FORMS) : [FORMS[form]];
+  const forms: GeneratedForm[] = form === undefined ? Object.values(FORMS) : [FORMS[form]];
   return fc.tuple(callsInOrder(maxRecords, plan), fc.constantFrom(...forms)).map(([calls, form]) => {
     const lines = interleave(calls, form);
     const started = lines.flatMap(({ record }, index) => (record === null ? [] : { record, lineNumber: index + 1 }));
@@ -79,7 +79,7 @@ export function klogLog(options?: {
 }
 
 /** Every line, with the record that it starts. Records start in the calls' order, and each writer keeps its own. */
-function interleave(calls: readonly PlannedCall[], form: Form): { text: string; record: KlogRecord | null }[] {
+function interleave(calls: readonly PlannedCall[], form: GeneratedForm): { text: string; record: KlogRecord | null }[] {
   const lines = calls.flatMap((call, turn) => {
     const { text, record } = form.write(call);
     const wrap = (lines: readonly string[]): string[] => lines.flatMap((line) => form.wrap(line, call));

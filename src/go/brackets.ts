@@ -26,12 +26,12 @@ export function scanGroup(text: string, start: number): { end: number; depth: nu
 }
 
 /** Text, and a copy with `_` for all that stands inside brackets and quotes, in which to look for separators. */
-export interface Part {
+export interface OutlinedText {
   readonly text: string;
   readonly outline: string;
 }
 
-export function toPart(text: string): Part {
+export function withOutline(text: string): OutlinedText {
   let outline = '';
   for (OPENER.lastIndex = 0; OPENER.test(text);) {
     const inside = OPENER.lastIndex;
@@ -44,7 +44,7 @@ export function toPart(text: string): Part {
 }
 
 /** Splits at each separator that stands outside brackets and quotes. */
-export function split({ text, outline }: Part, separator: ' ' | ', ' | ',' | RegExp): Part[] {
+export function split({ text, outline }: OutlinedText, separator: ' ' | ', ' | ',' | RegExp): OutlinedText[] {
   const separatorLength = separator === ', ' ? 2 : 1;
   let next = 0;
   return outline.split(separator).map((piece) => {

@@ -26,7 +26,10 @@ export function parseGoValue(text: string): Json | null {
 
 const IPV4_ITEM = '\\d{1,3}(?:\\.\\d{1,3}){3}(?:[:/]\\d+)?[ \\]]';
 /** Ends with the bracket that opens the members. Most other `[` in a message are prose. */
-const CANDIDATE = /* @__PURE__ */ new RegExp(`&?(?:(${TYPE_NAME})?\\{|map\\[|\\[(?=[{[&"]|map\\[|${IPV4_ITEM}))`, 'g');
+const VALUE_OPENING = /* @__PURE__ */ new RegExp(
+  `&?(?:(${TYPE_NAME})?\\{|map\\[|\\[(?=[{[&"]|map\\[|${IPV4_ITEM}))`,
+  'g',
+);
 /** An index, a shell's variable or the host of `[10.0.0.1]:80` is part of a longer word. */
 const JOINS_BEFORE = /[\p{L}\d_$\])]$/u;
 const JOINS_AFTER = /^(?:[\p{L}\d_]|:\d)/u;
@@ -45,12 +48,12 @@ const STRING_OR_ADDRESS_FIRST = /^&?\[["\d]/;
 export function findGoValues(text: string): { start: number; end: number; type: string | null; value: Json }[] {
   checkText('findGoValues', text);
   const found = [];
-  CANDIDATE.lastIndex = 0;
-  for (let match; (match = CANDIDATE.exec(text));) {
+  VALUE_OPENING.lastIndex = 0;
+  for (let match; (match = VALUE_OPENING.exec(text));) {
     const { 1: type = null, index: start } = match;
-    const end = scanGroup(text, CANDIDATE.lastIndex - 1)?.end;
+    const end = scanGroup(text, VALUE_OPENING.lastIndex - 1)?.end;
     if (end === undefined) break;
-    CANDIDATE.lastIndex = end;
+    VALUE_OPENING.lastIndex = end;
     if (JOINS_BEFORE.test(text.charAt(start - 1)) || JOINS_AFTER.test(text.slice(end, end + 2))) continue;
     const written = text.slice(start, end);
     const value = readComposite(written);

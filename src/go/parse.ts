@@ -2,7 +2,7 @@ import { NO_DIAGNOSTICS } from '../model/diagnostic.js';
 import { setField, type Json } from '../model/fields.js';
 import { scanQuoted } from '../syntax/go-string.js';
 import { MAX_DEPTH, readScalar, scanCompound } from '../syntax/json/value.js';
-import { scanGroup, split, toPart, type Part } from './brackets.js';
+import { scanGroup, split, withOutline, type OutlinedText } from './brackets.js';
 import { TYPE_NAME } from './type-name.js';
 
 type Entry = readonly [key: string, value: Json];
@@ -27,12 +27,12 @@ export function readComposite(text: string): Json | null {
     const json = scanCompound(text, 0, text.length, true, { diagnostics: NO_DIAGNOSTICS });
     if (json?.end === text.length) return json.value;
   }
-  if (type !== undefined && inside.endsWith(',')) return readProtobuf(toPart(inside.slice(0, -1)), type);
-  if (type !== undefined) return readGoSyntax(toPart(inside), type);
-  if (isSlice) return readPlainSlice(toPart(inside));
-  if (map !== undefined) return readPlainMap(toPart(inside));
-  if (GRPC_OPENING.test(inside)) return readGoSyntax(toPart(inside.replace(/,? $/, '')), '');
-  return readPlainStruct(toPart(inside));
+  if (type !== undefined && inside.endsWith(',')) return readProtobuf(withOutline(inside.slice(0, -1)), type);
+  if (type !== undefined) return readGoSyntax(withOutline(inside), type);
+  if (isSlice) return readPlainSlice(withOutline(inside));
+  if (map !== undefined) return readPlainMap(withOutline(inside));
+  if (GRPC_OPENING.test(inside)) return readGoSyntax(withOutline(inside.replace(/,? $/, '')), '');
+  return readPlainStruct(withOutline(inside));
 }
 
 const NIL = /* @__PURE__ */ new RegExp(`^(?:nil|<nil>|(?:\\(.*\\)|${TYPE_NAME})\\(nil\\))$`);
@@ -73,7 +73,7 @@ const UNQUOTED = /* @__PURE__ */ new RegExp(
 );
 
 /** `%#v`, which quotes its strings: bare words show that something else printed it. */
-function readGoSyntax(inside: Part, type: string): Json | null {
+function readGoSyntax(inside: OutlinedText, type: string): Json | null {
   const parts = split(inside, ', ');
   const hasKeys = parts.every(({ outline }) => GO_SYNTAX_KEY.test(outline));
   if (!hasKeys && (type === '' || type.startsWith('map['))) return null;
@@ -98,7 +98,7 @@ const BEFORE_PROTOBUF_KEY = /,(?=[^\s,]+: )/;
 const POINTER = /^\*(?=(?:0|-?[1-9]\d*|true|false)$)/;
 
 /** A generated `String()`, without its last comma. */
-function readProtobuf(inside: Part, type: string): Json | null {
+function readProtobuf(inside: OutlinedText, type: string): Json | null {
   const readValue = (text: string): Json => readMember(text.replace(POINTER, ''));
   if (type.startsWith('[')) return split(inside, ',').map(({ text }) => readValue(text));
   if (!type.startsWith('map[') && PROTOBUF_FIELD.test(inside.outline)) {
@@ -115,7 +115,7 @@ const FIELD_NAME = /^[\p{L}_][\p{L}\d_]{0,200}:(?!\/\/)/u;
 const CAPITAL = /^\p{Lu}/u;
 
 /** `%+v`, whose strings have no quotes and may hold spaces. */
-function readPlainStruct(inside: Part): Json | null {
+function readPlainStruct(inside: OutlinedText): Json | null {
   const fields: Entry[] = [];
   let start = inside.text.length + 1;
   let fieldEnd = inside.text.length;
@@ -143,7 +143,7 @@ const LAST_GROUP = /:(?:\{_*\}|(?:map)?\[_*\])$/;
 /** Which colon of `10.0.0.1:80:up` or `fd00::1:up` ends the key cannot be told. */
 const ADDRESS_AS_KEY = /^[\da-f.]*:[^:]*:/;
 
-function readPlainMap(inside: Part): Json | null {
+function readPlainMap(inside: OutlinedText): Json | null {
   const entries: Entry[] = [];
   for (const { text, outline } of split(inside, ' ')) {
     const colon = LAST_GROUP.exec(outline)?.index ?? (ADDRESS_AS_KEY.test(outline) ? -1 : outline.indexOf(':'));
@@ -157,7 +157,7 @@ const EMPTY_OR_PUNCTUATED = /^$|[,;:]$/;
 const NOT_A_LETTER = /\P{L}/u;
 
 /** Each word is an item, unless the words may be prose. */
-function readPlainSlice(inside: Part): Json | null {
+function readPlainSlice(inside: OutlinedText): Json | null {
   const words = split(inside, ' ');
   const items: Json[] = [];
   for (const { text } of words) {

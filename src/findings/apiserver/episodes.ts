@@ -5,7 +5,7 @@ import type { SlowRequest } from './slow-requests.js';
 import { LEASES } from './wording.js';
 
 /** Requests whose times overlap, placed on a scale of microseconds that they share. */
-export interface Episode {
+export interface StallEpisode {
   readonly startMicros: number;
   readonly endMicros: number;
   /** The request that began first. */
@@ -42,11 +42,11 @@ function leaseOf({ url }: SlowRequest): string | null {
   return `${path.namespace}/${path.name}`;
 }
 
-export function durationMicrosOf({ durationMs }: Episode['first']): number {
+export function durationMicrosOf({ durationMs }: StallEpisode['first']): number {
   return Math.min(MAX_DURATION_MICROS, Math.round(Math.max(0, durationMs) * 1000));
 }
 
-export function episodeOf(request: SlowRequest, endMicros: number): Episode {
+export function episodeOf(request: SlowRequest, endMicros: number): StallEpisode {
   const { end, durationMs } = request;
   return {
     startMicros: endMicros - durationMicrosOf(request),
@@ -61,15 +61,15 @@ export function episodeOf(request: SlowRequest, endMicros: number): Episode {
 }
 
 /** The same episode on another scale. */
-export function placeEpisode(episode: Episode, toMicros: (time: Timestamp) => number): Episode {
+export function placeEpisode(episode: StallEpisode, toMicros: (time: Timestamp) => number): StallEpisode {
   const startMicros = toMicros(episode.first.end) - durationMicrosOf(episode.first);
   const endMicros = Math.max(startMicros, toMicros(episode.end));
   return { ...episode, startMicros, endMicros, slowestEndMicros: toMicros(episode.slowest.end) };
 }
 
 /** Joins the episodes that are at most `gapMicros` apart. The result is oldest first, whatever their order. */
-export function joinOverlapping(episodes: readonly Episode[], gapMicros: number): Episode[] {
-  const joined: Episode[] = [];
+export function joinOverlapping(episodes: readonly StallEpisode[], gapMicros: number): StallEpisode[] {
+  const joined: StallEpisode[] = [];
   for (const episode of [...episodes].sort((a, b) => a.startMicros - b.startMicros)) {
     const open = joined.at(-1);
     if (open === undefined || episode.startMicros > open.endMicros + gapMicros) joined.push(episode);
@@ -78,7 +78,7 @@ export function joinOverlapping(episodes: readonly Episode[], gapMicros: number)
   return joined;
 }
 
-function join(a: Episode, b: Episode): Episode {
+function join(a: StallEpisode, b: StallEpisode): StallEpisode {
   const { startMicros, first } = choose(a, b, b.startMicros - a.startMicros, 'first');
   const { endMicros, end } = choose(a, b, a.endMicros - b.endMicros, 'end');
   const slower = a.slowest.durationMs - b.slowest.durationMs || b.slowestEndMicros - a.slowestEndMicros;
@@ -89,6 +89,6 @@ function join(a: Episode, b: Episode): Episode {
 }
 
 /** `a` if it leads. A tie goes by content, so that the order in which episodes are joined changes nothing. */
-function choose(a: Episode, b: Episode, lead: number, part: 'first' | 'end' | 'slowest'): Episode {
+function choose(a: StallEpisode, b: StallEpisode, lead: number, part: 'first' | 'end' | 'slowest'): StallEpisode {
   return lead > 0 || (lead === 0 && JSON.stringify(a[part]) <= JSON.stringify(b[part])) ? a : b;
 }

@@ -6,7 +6,7 @@ import { append, toArray, toList, type List } from '../../reducers/structures/li
 import { checkNumber } from '../../support/arguments.js';
 import { A_COMMON_YEAR, A_LEAP_YEAR, isLeapDay, utcDateTime, wallMs } from '../../time/calendar.js';
 import { microsFromJanuary } from '../../time/undated.js';
-import { durationMicrosOf, episodeOf, joinOverlapping, placeEpisode, tallies, type Episode } from './episodes.js';
+import { durationMicrosOf, episodeOf, joinOverlapping, placeEpisode, tallies, type StallEpisode } from './episodes.js';
 import { slowRequest, type SlowRequest } from './slow-requests.js';
 
 /** A stretch of time in which some traced request was always waiting. */
@@ -30,7 +30,7 @@ export interface Stalls {
 
 /** Episodes on one scale. They are joined whenever their number has doubled, so that sorting them is rare. */
 interface EpisodeBuffer {
-  readonly episodes: List<Episode>;
+  readonly episodes: List<StallEpisode>;
   readonly joinAtLength: number;
 }
 
@@ -51,7 +51,7 @@ const MIN_JOIN_LENGTH = 32;
 export function stalls(options?: { readonly gapMs?: number | undefined }): Reducer<KlogEntry, Stalls> {
   const gapMicros = options === undefined ? 0 : readGapMs(options) * 1000;
 
-  function add({ episodes, joinAtLength }: EpisodeBuffer, episode: Episode, isOwned: boolean): EpisodeBuffer {
+  function add({ episodes, joinAtLength }: EpisodeBuffer, episode: StallEpisode, isOwned: boolean): EpisodeBuffer {
     const grown = append(episodes, episode, isOwned);
     if (grown.length < joinAtLength) return { episodes: grown, joinAtLength };
     return bufferOf(joinOverlapping(toArray(grown), gapMicros));
@@ -86,12 +86,12 @@ function readGapMs(options: unknown): number {
   return gapMs as number;
 }
 
-function bufferOf(joined: readonly Episode[]): EpisodeBuffer {
+function bufferOf(joined: readonly StallEpisode[]): EpisodeBuffer {
   return { episodes: toList(joined), joinAtLength: Math.max(MIN_JOIN_LENGTH, 2 * joined.length) };
 }
 
 /** Measures every episode from one of them, the short way round the year for those that have none. */
-function joinScales(buffers: Buffers, gapMicros: number): Episode[] {
+function joinScales(buffers: Buffers, gapMicros: number): StallEpisode[] {
   const dated = joinOverlapping(toArray(buffers.dated.episodes), gapMicros);
   const undated = joinOverlapping(toArray(buffers.undated.episodes), gapMicros);
   // Only from 29 February does `elapsedMs` know that the year has one.
@@ -103,7 +103,7 @@ function joinScales(buffers: Buffers, gapMicros: number): Episode[] {
   return joinOverlapping(placed, gapMicros);
 }
 
-function toStall({ startMicros, endMicros, first, end, traces, slowest, tallied }: Episode): Stall {
+function toStall({ startMicros, endMicros, first, end, traces, slowest, tallied }: StallEpisode): Stall {
   const { causes, clients, resources, leases } = tallies.finish(tallied);
   return {
     start: earlierBy(first.end, durationMicrosOf(first)),

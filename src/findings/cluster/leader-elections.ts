@@ -2,17 +2,17 @@ import { select, type KlogEntry, type Reducer } from '../../index.js';
 import { toReducer } from '../../reducers/core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../../reducers/structures/tree.js';
 import { detachString } from '../../support/strings.js';
-import { leaseHistory, type History, type LeaderElection } from './lease-history.js';
+import { leaseHistory, type LeaseHistory, type LeaderElection } from './lease-history.js';
 import { leaseLine, type LeaseLine } from './lease-line.js';
 
 interface Leases {
   /**
    * The lines before any lease is named. They belong to the last lease of an earlier part of the log, or to `first`.
    */
-  readonly unnamed: History;
+  readonly unnamed: LeaseHistory;
   readonly first: string | null;
   readonly last: string | null;
-  readonly byName: Tree<History>;
+  readonly byName: Tree<LeaseHistory>;
 }
 
 /**

@@ -7,7 +7,7 @@ import { rangeOfTimes } from '../../reducers/summaries/time-range.js';
 import type { LeaseLine } from './lease-line.js';
 
 /** The state for one lease. */
-export interface History {
+export interface LeaseHistory {
   readonly acquired: number;
   readonly times: ReducerState;
   /** `null` until the first loss or error. Most leases have neither, and an empty state costs more than the rest. */
@@ -24,9 +24,9 @@ export interface LeaderElection {
   lastLost: Timestamp | null;
 }
 
-interface HistoryFold extends Omit<Fold<History, LeaseLine, never>, 'finish'> {
+interface HistoryFold extends Omit<Fold<LeaseHistory, LeaseLine, never>, 'finish'> {
   /** `null` if there were no lines. */
-  readonly toElection: (lease: string | null, history: History) => LeaderElection | null;
+  readonly toElection: (lease: string | null, history: LeaseHistory) => LeaderElection | null;
 }
 
 export function leaseHistory(): HistoryFold {

@@ -18,7 +18,7 @@ interface NextRecord extends Neighbour {
 }
 
 /** The lines at either end of a part of a log wait for a record of the part beside it. */
-interface Part {
+interface ErrorLinesState {
   readonly leading: CrashCounts;
   readonly first: NextRecord | null;
   readonly exits: CrashCounts;
@@ -31,7 +31,7 @@ const SAME_PROCESS_MS = 1000;
 
 /** The `Error: ` lines that were a process's last word. */
 export function errorLines(): Reducer<CrashInput, CrashCounts> {
-  return toReducer<Part, CrashInput, CrashCounts>({
+  return toReducer<ErrorLinesState, CrashInput, CrashCounts>({
     init,
     step,
     merge,
@@ -40,11 +40,11 @@ export function errorLines(): Reducer<CrashInput, CrashCounts> {
   });
 }
 
-function init(): Part {
+function init(): ErrorLinesState {
   return { leading: NO_CRASHES, first: null, exits: NO_CRASHES, last: null, trailing: NO_CRASHES };
 }
 
-function step(part: Part, { entry, crash, errorLine: line }: CrashInput, isOwned: boolean): Part {
+function step(part: ErrorLinesState, { entry, crash, errorLine: line }: CrashInput, isOwned: boolean): ErrorLinesState {
   if (entry.kind === 'text') return line === null ? part : merge(part, { ...init(), leading: countOne(line) });
   const last = { pid: entry.pid, timestamp: entry.timestamp };
   if (line !== null || part.first === null || part.trailing.size > 0) {
@@ -56,7 +56,7 @@ function step(part: Part, { entry, crash, errorLine: line }: CrashInput, isOwned
   return next;
 }
 
-function merge(earlier: Part, later: Part): Part {
+function merge(earlier: ErrorLinesState, later: ErrorLinesState): ErrorLinesState {
   if (earlier.last === null) return { ...later, leading: joinCounts(earlier.leading, later.leading) };
   const between = joinCounts(earlier.trailing, later.leading, earlier.last.timestamp);
   if (later.first === null) return { ...earlier, trailing: between };

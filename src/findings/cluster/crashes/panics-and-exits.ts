@@ -5,7 +5,7 @@ import type { CrashEvent, CrashInput } from './crash-event.js';
 import { joinStacks, NO_STACK, readStack, type Stack } from './stack.js';
 
 /** A panic is many entries, which may lie in two parts of a log, so both ends of a part stay open. */
-interface Part {
+interface PanicsState {
   /** The text before the first crash, which may be the rest of an earlier one's stack. */
   readonly leading: Stack;
   readonly closed: Closed;
@@ -29,7 +29,7 @@ const NONE_CLOSED: Closed = { firstPanicGoroutine: null, counted: NO_CRASHES, pe
 
 /** Every crash but cobra's `Error: ` line. */
 export function panicsAndExits(): Reducer<CrashInput, CrashCounts> {
-  return toReducer<Part, CrashInput, CrashCounts>({
+  return toReducer<PanicsState, CrashInput, CrashCounts>({
     init,
     step,
     merge,
@@ -40,11 +40,11 @@ export function panicsAndExits(): Reducer<CrashInput, CrashCounts> {
   });
 }
 
-function init(): Part {
+function init(): PanicsState {
   return { leading: NO_STACK, closed: NONE_CLOSED, open: null, lastTime: null };
 }
 
-function step(part: Part, { entry, crash: open }: CrashInput, isOwned: boolean): Part {
+function step(part: PanicsState, { entry, crash: open }: CrashInput, isOwned: boolean): PanicsState {
   if (open !== null) return merge(part, { ...init(), open, lastTime: entry.timestamp });
   if (entry.kind === 'text') return continueWith(part, readStack(entry.message));
   const next = isOwned ? part : { ...part };
@@ -52,7 +52,7 @@ function step(part: Part, { entry, crash: open }: CrashInput, isOwned: boolean):
   return next;
 }
 
-function merge(earlier: Part, later: Part): Part {
+function merge(earlier: PanicsState, later: PanicsState): PanicsState {
   const { leading, closed, open } = continueWith(earlier, later.leading);
   const lastTime = later.lastTime ?? earlier.lastTime;
   if (later.open === null) return { leading, closed, open, lastTime };
@@ -65,7 +65,7 @@ function merge(earlier: Part, later: Part): Part {
 }
 
 /** Other goroutines and writers may log in the middle of a stack, so a record does not end one. */
-function continueWith(part: Part, lines: Stack): Part {
+function continueWith(part: PanicsState, lines: Stack): PanicsState {
   const { leading, open } = part;
   if (lines === NO_STACK) return part;
   if (open === null) return { ...part, leading: joinStacks(leading, lines) };
