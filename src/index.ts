@@ -57,12 +57,12 @@ export { combine, filter, mapResult, onRecords, select } from './reducers/core/c
 export { count, countBy, countBySeverity, type Count } from './reducers/summaries/counts.js';
 export { distribution, type Distribution } from './reducers/summaries/distribution.js';
 export { errorCause, errorChain } from './reducers/summaries/error-cause.js';
-export { groupBy } from './reducers/summaries/group.js';
+export { groupBy, type Group } from './reducers/summaries/group.js';
 export { take, takeLast, topBy } from './reducers/summaries/keep.js';
 export { comparePatterns, patterns, type Pattern, type PatternComparison } from './reducers/summaries/patterns.js';
 export { defineReducer, type Reducer, type ReducerState, type ResultOf } from './reducers/core/reducer.js';
 export { fold, foldAsync, run, runAsync } from './reducers/core/run.js';
 export { summary, type Summary } from './reducers/summaries/summary.js';
 export { timeRange, type TimeRange } from './reducers/summaries/time-range.js';
-export { groupByTime } from './reducers/summaries/time-windows.js';
+export { groupByTime, type TimeWindow } from './reducers/summaries/time-windows.js';
 export type { Key } from './reducers/structures/tree.js';

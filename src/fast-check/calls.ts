@@ -4,19 +4,22 @@ import { datedByTrace, epochMicros, pauseMicros, undated } from './times.js';
 import { traceEndingAt } from './traces.js';
 import { anyText, fields, paragraph, prose } from './values.js';
 
-/** A logging call, and when it was made, which its record may not show. */
+/** A logging call and the exact time at which it was made. Its record may lack the year. */
 export interface Call {
   readonly epochMicros: number;
   readonly record: KlogRecord;
 }
 
-/** A value that is drawn apart from its time. `chain` would draw it anew whenever the time shrinks. */
+/**
+ * A generated value that is given its time later. With `chain`, fast-check would generate a new value whenever it
+ * shrinks the time.
+ */
 type At<Value> = (epochMicros: number) => Value;
 type Body = Pick<KlogRecord, 'format' | 'message' | 'fields' | 'trace' | 'timestamp'>;
 
 const MAX_LINUX_PID = 4_194_304;
 
-/** Each call comes with a value of `extra`, which goes when shrinking removes the call. */
+/** Generates calls in time order. Each carries a value of `extra`, so that shrinking removes the two together. */
 export function callsInOrder<Extra>(maxLength: number, extra: fc.Arbitrary<Extra>): fc.Arbitrary<(Call & Extra)[]> {
   const later = fc.array(fc.tuple(pauseMicros(), recordAt(), extra), { maxLength, size: 'max' });
   return fc.tuple(later, epochMicros()).map(([later, startMicros]) => {

@@ -6,7 +6,8 @@ import { LF } from '../syntax/characters.js';
 const MAX_SPLITS = 100;
 
 /**
- * The text's UTF-8 in pieces, split anywhere, even inside a character. A failure shrinks to the splits that cause it.
+ * Generates ways to cut a text's UTF-8 bytes into chunks, at any place, even inside a character. A failing case shrinks
+ * to the cuts that cause the failure.
  *
  * @example
  * ```ts

@@ -5,17 +5,20 @@ import type { KlogRecord } from '../index.js';
 import { MONTH_NAMES } from '../syntax/trace/head.js';
 import type { Call } from './calls.js';
 
-/** How a call reaches the log. */
+/** How a logging call becomes lines of a log. */
 export interface GeneratedForm {
-  /** What klog writes, and the record that a reader should find in it. */
+  /** Returns what klog writes, and the record that a reader should find in it. */
   readonly write: (call: Call) => { text: string; record: KlogRecord };
-  /** The lines that the collector makes of one. Those of a call share one stamp, since a pause would end its record. */
+  /**
+   * Returns the lines that the collector makes of one line. All lines of a call get the same time, because a pause
+   * would end its record.
+   */
   readonly wrap: (line: string, call: CollectedCall) => string[];
 }
 
 export interface CollectedCall extends Call {
   readonly writer: number;
-  /** In code points. A container runtime splits a longer line into parts. */
+  /** The container runtime splits a line that has more code points than this. */
   readonly partLength: number;
 }
 

@@ -5,15 +5,55 @@ import { callsInOrder } from './calls.js';
 import { FORMS, type CollectedCall, type GeneratedForm } from './forms.js';
 import { noise } from './noise.js';
 
+/** The options of {@link klogLog}. */
+export interface KlogLogOptions {
+  /** The most records that a log may have. The default is 50. */
+  readonly maxRecords?: number | undefined;
+  /**
+   * The form in which the log is written; `'json'` is klog's own JSON format. By default each log takes any one of
+   * them.
+   */
+  readonly form?: 'plain' | 'json' | 'cri' | 'docker' | 'journald' | 'kubectl' | undefined;
+  /**
+   * The number of pods whose lines are interleaved, even inside a record. The default is 1. With more, the form is
+   * `'kubectl'`.
+   */
+  readonly writers?: number | undefined;
+  /**
+   * Whether to add other loggers' lines and Go panics, and to split lines into parts in `'cri'` and `'docker'`. The
+   * default is `false`.
+   */
+  readonly noisy?: boolean | undefined;
+}
+
+/** A log that {@link klogLog} generated, with what a correct reader should find in it. */
+export interface GeneratedLog {
+  /** The text of the log. */
+  text: string;
+  /**
+   * The records that were written, in order. Later versions will add no property to them, so a test can compare them
+   * whole.
+   */
+  records: Pick<KlogRecord, 'severity' | 'source' | 'message' | 'fields'>[];
+  /** Where and when each of those records starts, in the same order. */
+  starts: {
+    /** The line of `text` on which the record starts, counted from 1. */
+    lineNumber: number;
+    /** The record's time, as it was logged. */
+    clock: WallClock;
+  }[];
+}
+
 interface PlannedCall extends CollectedCall {
-  /** Other lines that its writer puts before it. */
+  /** The lines of other loggers that its process writes just before it. */
   readonly noise: readonly string[];
   /** How many later calls start between two of its lines, on average. */
   readonly spread: number;
 }
 
 /**
- * A log in time order, with the records that went into it: the answer key for a test of your own tool.
+ * Generates a log in time order, together with the records that went into it, so that a test can check your own tool's
+ * answer.
  *
  * @example
  * ```ts
@@ -28,24 +68,7 @@ interface PlannedCall extends CollectedCall {
  * @throws RangeError for an unknown `form`, a count that is not a whole number, or several `writers` in another form
  * than `'kubectl'`.
  */
-export function klogLog(options?: {
-  /** Default: 50. */
-  readonly maxRecords?: number | undefined;
-  /** Default: any one of these for each log. `'json'` is klog's own JSON format. */
-  readonly form?: 'plain' | 'json' | 'cri' | 'docker' | 'journald' | 'kubectl' | undefined;
-  /** How many pods' lines interleave, even inside a record. Over 1, the form is `'kubectl'`. Default: 1. */
-  readonly writers?: number | undefined;
-  /**
-   * Mixes in other loggers' lines and Go panics, and in `'cri'` and `'docker'` splits lines into parts. Default: false.
-   */
-  readonly noisy?: boolean | undefined;
-}): fc.Arbitrary<{
-  text: string;
-  /** These gain no property, since tests compare them whole. */
-  records: Pick<KlogRecord, 'severity' | 'source' | 'message' | 'fields'>[];
-  /** For each record, the line of `text` on which it starts, and its time as logged. */
-  starts: { lineNumber: number; clock: WallClock }[];
-}> {
+export function klogLog(options?: KlogLogOptions): fc.Arbitrary<GeneratedLog> {
   const { maxRecords = 50, writers = 1, noisy = false, form = writers > 1 ? 'kubectl' : undefined } = options ?? {};
   checkNumber('maxRecords', maxRecords, 'a whole number from 0', (value) => Number.isInteger(value) && value >= 0);
   checkNumber('writers', writers, 'a whole number from 1', (value) => Number.isInteger(value) && value >= 1);
@@ -78,7 +101,10 @@ export function klogLog(options?: {
   });
 }
 
-/** Every line, with the record that it starts. Records start in the calls' order, and each writer keeps its own. */
+/**
+ * Returns every line, with the record that it starts, if any. Records start in the order of the calls, and the lines of
+ * one writer stay in order.
+ */
 function interleave(calls: readonly PlannedCall[], form: GeneratedForm): { text: string; record: KlogRecord | null }[] {
   const lines = calls.flatMap((call, turn) => {
     const { text, record } = form.write(call);

@@ -1,6 +1,9 @@
 import * as fc from 'fast-check';
 
-/** zap, logrus and Go's `log`. Each shows a time or a level of its own, so it continues no message. */
+/**
+ * Lines of zap, logrus and Go's `log`. Each has a time or a level of its own, so it is not taken for part of the
+ * message before it.
+ */
 export const OTHER_LOGGERS = [
   '{"level":"warn","ts":"2024-04-12T10:20:00Z","msg":"retrying"}',
   'time="2024-04-12T10:20:02Z" level=warning msg="cache is stale"',
@@ -15,7 +18,7 @@ const PANIC = [
   '\t/src/store/ledger.go:41 +0x1d',
 ];
 
-/** The lines that a process writes between two records: mostly none. */
+/** Generates the lines that a process writes between two records. Usually there are none. */
 export function noise(): fc.Arbitrary<readonly string[]> {
   return fc.oneof(
     { withCrossShrink: true },

@@ -4,7 +4,8 @@ import { recordAt } from './calls.js';
 import { epochMicros } from './times.js';
 
 /**
- * A well-formed record whose `raw` is the matching text. Values for a given seed may change.
+ * Generates a well-formed record, whose `raw` is the text that parses to it. The values for a given seed may change
+ * between versions.
  *
  * @example
  * ```ts

@@ -13,8 +13,8 @@ const FOREIGN_LINES = [
 ];
 
 /**
- * A whole log of up to ten records, in time order. `damaged` shuffles the times, and mixes in foreign lines, truncation
- * and collapsed whitespace.
+ * Generates the text of a log of up to ten records, in time order. With `damaged: true` the times are in any order, and
+ * the log also has other programs' lines, truncated records and records whose white space was collapsed.
  *
  * @example
  * ```ts

@@ -3,7 +3,7 @@ import type { Trace, TraceFields, TraceStep } from '../index.js';
 import { datedByTrace } from './times.js';
 import { anyText, prose } from './values.js';
 
-/** A step before it has a time. `permille` is how far into its parent it is logged. */
+/** A step that has no time yet. `permille` says when it is logged, in thousandths of its parent's duration. */
 interface StepPlan {
   readonly name: string;
   readonly fields: TraceFields;
@@ -11,7 +11,7 @@ interface StepPlan {
   readonly children: readonly StepPlan[] | null;
 }
 
-/** A trace as Kubernetes 1.19 and later write it, once it is told when it ends. */
+/** Generates a function that takes an end time, and returns a trace as Kubernetes 1.19 and later write it. */
 export function traceEndingAt(): fc.Arbitrary<(endEpochMs: number) => Trace> {
   const durationNanos = fc.integer({ min: 500_000_000, max: 90_000_000_000 });
   return fc

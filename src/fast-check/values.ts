@@ -2,7 +2,10 @@ import * as fc from 'fast-check';
 import type { Fields, Json } from '../index.js';
 
 const WORDS = ['pod', 'lease', 'sync', 'failed', 'node-7', '10.0.0.1:443', 'a/b', '(x)', 'größe', '日本', '🚀', '50%'];
-/** A line that starts otherwise, as with an emoji or a number, may be taken for another program's output. */
+/**
+ * A message's later lines start with one of these. One that starts with an emoji or a number may be taken for another
+ * program's output.
+ */
 const PLAIN_WORDS = ['pod', 'lease', 'sync', 'größe', '日本'];
 const AWKWARD = [
   '"',

@@ -2,11 +2,14 @@ import { QUOTE } from '../syntax/characters.js';
 import { findClosingQuote } from '../syntax/go-string.js';
 
 const CLOSERS: Readonly<Record<string, string>> = { '{': '}', '[': ']', '(': ')' };
-/** The quote of `5"` or `\"` opens nothing. */
+/** A quote after a letter, a digit or a backslash, as in `5"` or `\"`, does not open a string. */
 const BRACKET_OR_QUOTE = /[{}[\]()]|"(?<![\p{L}\d_\\]")/gu;
 const OPENER = /[{[(]|"(?<![\p{L}\d_\\]")/gu;
 
-/** The index after the bracket or quote that opens at `start`, and how deep it nests; `null` if it never closes. */
+/**
+ * Finds the end of the bracket or quote that opens at `start`, and how deeply it nests. Returns `null` if it never
+ * closes.
+ */
 export function scanGroup(text: string, start: number): { end: number; depth: number } | null {
   const expected: string[] = [];
   let depth = 0;
@@ -25,7 +28,10 @@ export function scanGroup(text: string, start: number): { end: number; depth: nu
   return { end, depth };
 }
 
-/** Text, and a copy with `_` for all that stands inside brackets and quotes, in which to look for separators. */
+/**
+ * A text and its outline: a copy in which everything inside brackets and quotes is replaced by `_`. Separators are
+ * searched for in the outline.
+ */
 export interface OutlinedText {
   readonly text: string;
   readonly outline: string;

@@ -11,8 +11,9 @@ import { readComposite } from './parse.js';
 import { TYPE_NAME } from './type-name.js';
 
 /**
- * Reads one struct, map or slice as `%v`, `%+v`, `%#v`, a generated `String()` or JSON printed it; `null` for anything
- * else. A member whose parts cannot be told apart stays text.
+ * Reads a text that is exactly one Go struct, map or slice, and returns it as plain data. Returns `null` for any other
+ * text. It reads what `%v`, `%+v`, `%#v`, a generated `String()` method and JSON print. A member that could be read in
+ * more than one way is kept as a string.
  *
  * @example
  * ```ts
@@ -24,20 +25,35 @@ export function parseGoValue(text: string): Json | null {
   return readComposite(text);
 }
 
+/** A Go value that {@link findGoValues} found in a text. */
+export interface FoundGoValue {
+  /** The index of its first character in the text. */
+  start: number;
+  /** The index after its last character. */
+  end: number;
+  /** The type as it was printed, without `&`, such as `v1.ObjectReference`; `null` if no type name precedes it. */
+  type: string | null;
+  /** The value, as {@link parseGoValue} reads it. */
+  value: Json;
+}
+
 const IPV4_ITEM = '\\d{1,3}(?:\\.\\d{1,3}){3}(?:[:/]\\d+)?[ \\]]';
-/** Ends with the bracket that opens the members. Most other `[` in a message are prose. */
+/**
+ * Matches the start of a value, up to its opening bracket. A `[` counts only before certain items, because most in a
+ * message are prose.
+ */
 const VALUE_OPENING = /* @__PURE__ */ new RegExp(
   `&?(?:(${TYPE_NAME})?\\{|map\\[|\\[(?=[{[&"]|map\\[|${IPV4_ITEM}))`,
   'g',
 );
-/** An index, a shell's variable or the host of `[10.0.0.1]:80` is part of a longer word. */
+/** Brackets that touch a word are not a value, as in `items[0]`, `${HOME}` and `[10.0.0.1]:80`. */
 const JOINS_BEFORE = /[\p{L}\d_$\])]$/u;
 const JOINS_AFTER = /^(?:[\p{L}\d_]|:\d)/u;
 const STRING_OR_ADDRESS_FIRST = /^&?\[["\d]/;
 
 /**
- * The outermost values in a message that {@link parseGoValue} reads, in order. `type` is as printed, without `&`.
- * A value that never closes ends the search, so no piece of a truncated one is found.
+ * Finds the Go structs, maps and slices in a message, in order. A value inside another is not listed separately. The
+ * search ends at a value that never closes, so that a piece of a truncated value is not mistaken for a whole one.
  *
  * @example
  * ```ts
@@ -45,7 +61,7 @@ const STRING_OR_ADDRESS_FIRST = /^&?\[["\d]/;
  * console.log(found?.type, found?.value); // v1.ObjectReference { Kind: 'Pod', Name: 'web' }
  * ```
  */
-export function findGoValues(text: string): { start: number; end: number; type: string | null; value: Json }[] {
+export function findGoValues(text: string): FoundGoValue[] {
   checkText('findGoValues', text);
   const found = [];
   VALUE_OPENING.lastIndex = 0;

@@ -8,11 +8,14 @@ import { TYPE_NAME } from './type-name.js';
 type Entry = readonly [key: string, value: Json];
 
 const OPENING = /* @__PURE__ */ new RegExp(`^&?(?:(${TYPE_NAME})?\\{|(map)?\\[)`);
-/** JSON only by chance: `{ }` is a struct of two empty strings, and `[1.10]` holds a version. */
+/** Such text is valid JSON only by chance: `{ }` is a struct of two empty strings, and `[1.10]` holds a version. */
 const ONLY_NUMERALS = /^[\d. ]*$/;
 const GRPC_OPENING = /^\w+: "/;
 
-/** Reads a text that is exactly one struct, map or slice. Here and below, `null` means that it stays text. */
+/**
+ * Reads a text that is exactly one struct, map or slice. Like the functions below, it returns `null` if the text should
+ * stay a string.
+ */
 export function readComposite(text: string): Json | null {
   const [opening, type, map] = OPENING.exec(text) ?? [];
   if (opening === undefined) return null;
@@ -37,10 +40,10 @@ export function readComposite(text: string): Json | null {
 
 const NIL = /* @__PURE__ */ new RegExp(`^(?:nil|<nil>|(?:\\(.*\\)|${TYPE_NAME})\\(nil\\))$`);
 
-/** A member is read by its own shape, whatever printed its parent. */
+/** A member is read by its own shape, because it may have been printed in another style than its parent. */
 function readMember(text: string): Json {
   if (NIL.test(text)) return null;
-  // Go has no `null`, so that is a string.
+  // Go prints `nil` and never `null`, so the word `null` stays a string.
   return unquote(text) ?? readComposite(text) ?? readScalar(text) ?? text;
 }
 
@@ -49,13 +52,15 @@ function unquote(text: string): string | null {
   return quoted?.end === text.length ? quoted.value : null;
 }
 
-/** The key that ends at `colon`, and the value after it. */
+/** Reads the key that ends at `colon`, and the value after it. */
 function readEntry(text: string, colon: number, readValue = readMember): Entry {
   const key = text.slice(0, colon);
   return [unquote(key) ?? key, readValue(text.slice(colon + 1))];
 }
 
-/** Go repeats no key, so if one comes twice, a string was taken for it. */
+/**
+ * Go never prints a key twice. If one repeats, part of a string was mistaken for a key, and the reading is rejected.
+ */
 function toObject(entries: readonly Entry[]): Json | null {
   const object: Record<string, Json> = {};
   for (const [key, value] of entries) {
@@ -72,7 +77,7 @@ const UNQUOTED = /* @__PURE__ */ new RegExp(
   `^(?:-?\\d[\\d.e+-]*|0x[\\da-f]+|NaN|[-+]Inf|&?${TYPE_NAME}\\{[^]*\\}|[^]*\\))$`,
 );
 
-/** `%#v`, which quotes its strings: bare words show that something else printed it. */
+/** Reads what `%#v` prints. That verb quotes its strings, so a bare word shows that something else printed the text. */
 function readGoSyntax(inside: OutlinedText, type: string): Json | null {
   const parts = split(inside, ', ');
   const hasKeys = parts.every(({ outline }) => GO_SYNTAX_KEY.test(outline));
@@ -97,7 +102,7 @@ const PROTOBUF_KEY = /^[^\s,]+: /;
 const BEFORE_PROTOBUF_KEY = /,(?=[^\s,]+: )/;
 const POINTER = /^\*(?=(?:0|-?[1-9]\d*|true|false)$)/;
 
-/** A generated `String()`, without its last comma. */
+/** Reads what protobuf's generated `String()` prints. The caller has removed the last comma. */
 function readProtobuf(inside: OutlinedText, type: string): Json | null {
   const readValue = (text: string): Json => readMember(text.replace(POINTER, ''));
   if (type.startsWith('[')) return split(inside, ',').map(({ text }) => readValue(text));
@@ -114,12 +119,12 @@ function readProtobuf(inside: OutlinedText, type: string): Json | null {
 const FIELD_NAME = /^[\p{L}_][\p{L}\d_]{0,200}:(?!\/\/)/u;
 const CAPITAL = /^\p{Lu}/u;
 
-/** `%+v`, whose strings have no quotes and may hold spaces. */
+/** Reads a struct as `%+v` prints it. Its strings have no quotes, and may hold spaces. */
 function readPlainStruct(inside: OutlinedText): Json | null {
   const fields: Entry[] = [];
   let start = inside.text.length + 1;
   let fieldEnd = inside.text.length;
-  // Backwards, since `name:` alone is a field only before another field or the end.
+  // The words are read backwards, because a bare `name:` is a field only if another field or the end follows it.
   for (const { text: word } of split(inside, ' ').reverse()) {
     start -= word.length + 1;
     const name = FIELD_NAME.exec(word)?.[0];
@@ -140,7 +145,7 @@ function readPlainStruct(inside: OutlinedText): Json | null {
 }
 
 const LAST_GROUP = /:(?:\{_*\}|(?:map)?\[_*\])$/;
-/** Which colon of `10.0.0.1:80:up` or `fd00::1:up` ends the key cannot be told. */
+/** In `10.0.0.1:80:up` or `fd00::1:up`, there is no way to tell which colon ends the key. */
 const ADDRESS_AS_KEY = /^[\da-f.]*:[^:]*:/;
 
 function readPlainMap(inside: OutlinedText): Json | null {
@@ -156,7 +161,7 @@ function readPlainMap(inside: OutlinedText): Json | null {
 const EMPTY_OR_PUNCTUATED = /^$|[,;:]$/;
 const NOT_A_LETTER = /\P{L}/u;
 
-/** Each word is an item, unless the words may be prose. */
+/** Reads each word as an item, unless the words may be prose. */
 function readPlainSlice(inside: OutlinedText): Json | null {
   const words = split(inside, ' ');
   const items: Json[] = [];

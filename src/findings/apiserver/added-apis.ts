@@ -18,13 +18,16 @@ interface Api {
   timestamp: Timestamp;
 }
 
-/** A phase is `null` until a record shows it: it may be that of an earlier part of the log. */
+/**
+ * A log may be folded in parts. Until a record of this part shows the phase, it is `null`, and `merge` takes it from
+ * the part before.
+ */
 interface Additions {
   readonly phase: Phase | null;
   readonly firsts: OrderedMap<{ readonly phase: Phase | null; readonly timestamp: Timestamp }>;
 }
 
-/** The first addition of each API, and whether the server was already serving. */
+/** Lists the first addition of each API, and whether the server was already serving at that time. */
 export function addedApis(): Reducer<KlogEntry, Api[]> {
   return toReducer<Additions, KlogEntry, Api[]>({
     init: () => ({ phase: null, firsts: emptyOrderedMap() }),

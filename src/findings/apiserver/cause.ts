@@ -1,11 +1,13 @@
 import type { Trace, TraceStep } from '../../index.js';
 import { ETCD_CALL, WEBHOOK_CALL } from './wording.js';
 
-/** Where most of a trace's time went. Webhooks are asked first, because an etcd update can call them. */
+/**
+ * Says where most of a trace's time went. Webhooks are tested first, because an etcd update can include calls to them.
+ */
 export function causeOf(trace: Trace): 'etcd' | 'webhook' | 'unknown' {
   if (timeInSpansMs(trace.steps, WEBHOOK_CALL) > trace.durationMs / 2) return 'webhook';
   if (timeInSpansMs(trace.steps, ETCD_CALL) > trace.durationMs / 2) return 'etcd';
-  // 1.21 and 1.23 nest nothing: each call is a trace of its own.
+  // Kubernetes 1.21 and 1.23 do not nest traces: each call to etcd or to a webhook is a trace of its own.
   return WEBHOOK_CALL.test(trace.name) ? 'webhook' : ETCD_CALL.test(trace.name) ? 'etcd' : 'unknown';
 }
 
@@ -17,8 +19,8 @@ function timeInSpansMs(siblings: readonly TraceStep[], name: RegExp): number {
 }
 
 /**
- * A span's printed time runs until the root's end, so its own is that of its steps or, with none, what
- * passed until the next span.
+ * The duration that Go prints for a span runs until the whole trace ends, so it is too long. The span's own time is the
+ * sum of its steps or, if it has none, the time until the next span began.
  */
 function ownTimeMs(step: TraceStep, index: number, siblings: readonly TraceStep[]): number {
   if (step.kind === 'step') return step.durationMs;

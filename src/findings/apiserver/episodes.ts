@@ -4,7 +4,10 @@ import { readApiPath } from '../shared/api-path.js';
 import type { SlowRequest } from './slow-requests.js';
 import { LEASES } from './wording.js';
 
-/** Requests whose times overlap, placed on a scale of microseconds that they share. */
+/**
+ * Slow requests whose times overlap. Its microseconds count from an origin that it shares with the episodes that it is
+ * joined with.
+ */
 export interface StallEpisode {
   readonly startMicros: number;
   readonly endMicros: number;
@@ -12,14 +15,16 @@ export interface StallEpisode {
   readonly first: Pick<SlowRequest, 'end' | 'durationMs'>;
   readonly end: Timestamp;
   readonly slowest: SlowRequest;
-  /** How far from the scale's zero the slowest request ended. */
+  /** When the slowest request ended. */
   readonly slowestEndMicros: number;
   readonly traces: number;
-  /** A state of `tallies`. */
+  /** The state of the `tallies` fold for these requests. */
   readonly tallied: ReducerState;
 }
 
-/** Go's longest `time.Duration` is 292 years. A longer one is damage, and would leave the calendar. */
+/**
+ * Go's longest `time.Duration` is 292 years. A longer one comes from a damaged line, and would give an invalid date.
+ */
 const MAX_DURATION_MICROS = Number.MAX_SAFE_INTEGER;
 
 export const tallies = /* @__PURE__ */ createTallies();
@@ -35,7 +40,7 @@ function createTallies() {
   );
 }
 
-/** A POST names no lease. */
+/** Returns the lease that a request was for. The POST that creates a lease does not name it in its URL. */
 function leaseOf({ url }: SlowRequest): string | null {
   const path = readApiPath(url);
   if (path?.resource !== LEASES || path.namespace === null || path.name === null) return null;
@@ -60,7 +65,7 @@ export function episodeOf(request: SlowRequest, endMicros: number): StallEpisode
   };
 }
 
-/** The same episode on another scale. */
+/** Returns the same episode with its microseconds counted from another origin. */
 export function placeEpisode(episode: StallEpisode, toMicros: (time: Timestamp) => number): StallEpisode {
   const startMicros = toMicros(episode.first.end) - durationMicrosOf(episode.first);
   const endMicros = Math.max(startMicros, toMicros(episode.end));
@@ -83,12 +88,15 @@ function join(a: StallEpisode, b: StallEpisode): StallEpisode {
   const { endMicros, end } = choose(a, b, a.endMicros - b.endMicros, 'end');
   const slower = a.slowest.durationMs - b.slowest.durationMs || b.slowestEndMicros - a.slowestEndMicros;
   const { slowest, slowestEndMicros } = choose(a, b, slower, 'slowest');
-  // A merge costs as much as its second state holds.
+  // The cost of a merge grows with its second state, so the smaller state goes second.
   const tallied = a.traces < b.traces ? tallies.merge(b.tallied, a.tallied) : tallies.merge(a.tallied, b.tallied);
   return { startMicros, endMicros, first, end, slowest, slowestEndMicros, traces: a.traces + b.traces, tallied };
 }
 
-/** `a` if it leads. A tie goes by content, so that the order in which episodes are joined changes nothing. */
+/**
+ * Returns `a` if `lead` is positive, and `b` if it is negative. A tie is decided by content, so that the order of
+ * joining does not matter.
+ */
 function choose(a: StallEpisode, b: StallEpisode, lead: number, part: 'first' | 'end' | 'slowest'): StallEpisode {
   return lead > 0 || (lead === 0 && JSON.stringify(a[part]) <= JSON.stringify(b[part])) ? a : b;
 }

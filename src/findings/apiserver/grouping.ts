@@ -1,7 +1,10 @@
 import { describe } from '../../support/arguments.js';
 import { nonEmpty } from '../shared/text.js';
 
-/** `groupBy` skips `null`, so requests without the key go under a number, which no real key is. */
+/**
+ * `groupBy` skips a `null` key, so requests that lack the key are grouped under this number. Every real key is a
+ * string.
+ */
 export const NO_KEY = 0;
 
 export function checkGrouping(by: string, groupings: readonly string[]): void {
@@ -9,7 +12,7 @@ export function checkGrouping(by: string, groupings: readonly string[]): void {
   throw new RangeError(`by must be one of ${groupings.join(', ')}, but got ${describe(by)}.`);
 }
 
-/** The user agent up to its first `/`. */
+/** Returns the user agent up to its first `/`, such as `kubelet`. */
 export function clientOf(userAgent: string | null): string | null {
   return nonEmpty(userAgent?.split('/', 1)[0]);
 }

@@ -7,29 +7,42 @@ import { HTTP, LONG_RUNNING } from './wording.js';
 
 /** A request that the server answered. */
 export interface HttpRequest {
-  /** As logged: `GET`, `LIST`, `WATCH`, `APPLY`. */
+  /** The verb as it was logged, such as `GET`, `LIST`, `WATCH` or `APPLY`. */
   readonly verb: string;
+  /** The path and the query of the request. */
   readonly url: string;
-  /** From the URL; `null` for `/healthz` and the like. */
+  /** The resource in the URL, such as `pods`; `null` for a path such as `/healthz`. */
   readonly resource: string | null;
+  /** The namespace in the URL; `null` if it has none. */
   readonly namespace: string | null;
-  /** `null` for a hijacked connection, or where the log has 0. */
+  /** The HTTP status; `null` if the connection was hijacked, as for `exec`, or if the log has 0. */
   readonly status: number | null;
+  /** How long the request took, in milliseconds. */
   readonly durationMs: number;
-  /** A watch, exec, attach, port-forward or followed log: its duration is no latency. */
+  /**
+   * Whether it is a watch, an exec, an attach, a port-forward or a followed log. These stay open, so their duration is
+   * not a latency.
+   */
   readonly longRunning: boolean;
+  /** The caller's user agent; `null` if the log has none. */
   readonly userAgent: string | null;
-  /** The user agent up to its first `/`. */
+  /** The user agent up to its first `/`, such as `kubelet`. */
   readonly client: string | null;
+  /** The ID of the request in the audit log; `null` if the line has none. */
   readonly auditId: string | null;
+  /** When the request ended and was logged. */
   readonly end: Timestamp;
 }
 
-/** The requests that share a key. */
+/** The requests that share a value of the property by which {@link httpRequests} groups them. */
 export interface HttpRequestGroup {
+  /** The value that they share, as text; `null` for the requests that have none. */
   key: string | null;
+  /** The number of requests. */
   count: number;
+  /** The number of requests whose status was 429, or 500 and above. */
   failed: number;
+  /** The durations in milliseconds, without those of long-running requests; `null` if that leaves none. */
   latency: Distribution | null;
 }
 
@@ -41,7 +54,16 @@ const STATUS = /^[1-9]\d\d$/;
 const TOO_MANY_REQUESTS = 429;
 const FIRST_SERVER_ERROR = 500;
 
-/** Reads the line that `-v=3` writes for every request, in each of its wordings; `null` for other entries. */
+/**
+ * Reads the line that the server writes for every request from `-v=3`. Returns `null` for any other entry.
+ *
+ * @example
+ * ```ts
+ * for (const request of parseKlog(text).map(httpRequest)) {
+ *   if (request?.status === 429) console.log(request.client, request.url);
+ * }
+ * ```
+ */
 export function httpRequest(entry: KlogEntry): HttpRequest | null {
   if (!isRecord(entry)) return null;
   const logged = entry.message === HTTP.message ? readFields(entry) : readPrintf(entry.message);
@@ -85,7 +107,7 @@ function readPrintf(message: string): Logged | null {
   return { verb, url, latency, status, userAgent: nonEmpty(HTTP.agentList.exec(agent)?.[1] ?? agent), auditId: null };
 }
 
-/** Some versions log a watch as GET or LIST, so the URL is asked too. */
+/** Some versions log a watch as GET or LIST, so the URL is checked as well as the verb. */
 function isLongRunning(verb: string, url: string, path: ApiPath | null): boolean {
   if (verb === LONG_RUNNING.verb || LONG_RUNNING.watchQuery.test(url) || path?.isWatch) return true;
   if (path?.resource !== LONG_RUNNING.pods || path.subresource === null) return false;
@@ -95,8 +117,8 @@ function isLongRunning(verb: string, url: string, path: ApiPath | null): boolean
 }
 
 /**
- * Who calls, and how it goes. Most requests first. `failed` counts 429 and 5xx; `latency` leaves out long-running
- * requests.
+ * Groups the server's requests by one of their properties, and gives each group's count, failures and latency. The
+ * largest group comes first. The log must have been written with `-v=3` or more.
  *
  * @example
  * ```ts

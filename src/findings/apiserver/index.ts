@@ -1,5 +1,6 @@
 /**
- * Findings from kube-apiserver's own wording, from 1.21 to 1.36, in text and JSON.
+ * Reducers that find stalls, slow requests, failing webhooks and more in the log of kube-apiserver. They read
+ * Kubernetes 1.21 to 1.36, in text and JSON.
  *
  * @module klog-parser/apiserver
  */

@@ -20,14 +20,32 @@ import {
 
 /** The result of {@link inventory}. */
 export interface Inventory {
-  services: { service: string; ips: string[]; timestamp: Timestamp }[];
-  apis: { groupVersion: string; phase: 'startup' | 'later'; timestamp: Timestamp }[];
+  /** The Services that were given cluster IPs, with one item for each allocation. */
+  services: {
+    /** The Service, as `namespace/name`. */
+    service: string;
+    /** The addresses that it was given. */
+    ips: string[];
+    /** When they were allocated. */
+    timestamp: Timestamp;
+  }[];
+  /** The APIs that the server added, each listed once. */
+  apis: {
+    /** The group and the version, such as `apps/v1`. For the core group it is `v1`. */
+    groupVersion: string;
+    /** This is `'later'` if the log shows that the server was already serving, as it is when a CRD is installed. */
+    phase: 'startup' | 'later';
+    /** When it was first added. */
+    timestamp: Timestamp;
+  }[];
+  /** The APIs that the server skipped because they have no resources. */
   skippedApis: string[];
+  /** The resources for which a quota evaluator was added, which happens when one is first written. */
   quotaEvaluators: string[];
 }
 
 /**
- * What was installed, in order of first appearance. The core group's `groupVersion` is `v1`.
+ * Lists the Services, APIs and quota evaluators that the server set up, in the order in which they first appear.
  *
  * @example
  * ```ts

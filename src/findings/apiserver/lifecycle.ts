@@ -11,7 +11,7 @@ import {
   VERSION_FIELD,
 } from './wording.js';
 
-/** Something that a record says, with the one piece of text that goes with it. */
+/** A step in a process's start. `text` is the flag, the version or the cache's name, depending on the kind. */
 export interface Event<Kind extends string> {
   readonly kind: Kind;
   readonly text: string;
@@ -42,7 +42,10 @@ export function cacheEvent(entry: KlogEntry): CacheEvent | null {
   return { kind: waiting === null ? 'synced' : 'waiting', text: name.trim(), timestamp };
 }
 
-/** Only the handler's answer ends a wait: counting the informer's too would hide a cache that never synced. */
+/**
+ * `Done waiting` is logged for the informer and again for its handler. Only the handler's line ends a wait, because
+ * counting both would hide a cache that never synced.
+ */
 function unnamedCacheEvent(entry: KlogEntry, timestamp: Timestamp): CacheEvent | null {
   const { waiting, done, subjectField, subject, instanceField, handler } = UNNAMED_CACHE;
   const { message } = entry;

@@ -8,29 +8,46 @@ import { SERVER_TRACE, TRACE_FIELD } from './wording.js';
 
 /** A request, or a call inside the server, that took long enough to be traced. */
 export interface SlowRequest {
+  /** The number in `Trace[…]`; `null` if the trace has none. */
   readonly traceId: string | null;
   /** The trace's name, such as `Update`. */
   readonly operation: string;
+  /** The HTTP verb, such as `PUT`; `null` if the trace has none. */
   readonly verb: string | null;
+  /** The resource, such as `leases`, from the trace's fields or its URL; `null` if neither has one. */
   readonly resource: string | null;
+  /** The namespace, from the trace's fields or its URL; `null` if neither has one. */
   readonly namespace: string | null;
+  /** The URL of the request; `null` for a call inside the server. */
   readonly url: string | null;
+  /** The caller's user agent; `null` if the trace has none. */
   readonly userAgent: string | null;
-  /** The user agent up to its first `/`. */
+  /** The user agent up to its first `/`, such as `kubelet`. */
   readonly client: string | null;
-  /** The trace's `client` field. */
+  /** The caller's IP address, from the trace's `client` field; `null` if it has none. */
   readonly clientAddress: string | null;
+  /** The ID of the request in the audit log; `null` if the trace has none. */
   readonly auditId: string | null;
+  /** When the request ended and its trace was logged. */
   readonly end: Timestamp;
+  /** How long the request took, in milliseconds. */
   readonly durationMs: number;
-  /** Where the log shows that most of the time went. */
+  /** What most of the time was spent on, as far as the trace shows. Later versions may add values. */
   readonly cause: 'etcd' | 'webhook' | 'unknown' | (string & {});
 }
 
-/** The durations of traced requests, in milliseconds. */
+/** The result of {@link slowRequests}. */
 export interface SlowRequests {
+  /** The durations of all traced requests, in milliseconds; `null` if there were none. */
   all: Distribution | null;
-  groups: { key: string | null; value: Distribution }[];
+  /** The same requests in groups, with the largest group first. */
+  groups: {
+    /** The value that the group's requests share; `null` for the requests that have none. */
+    key: string | null;
+    /** Their durations, in milliseconds. */
+    value: Distribution;
+  }[];
+  /** The ten slowest requests, with the slowest first. */
   slowest: SlowRequest[];
 }
 
@@ -38,8 +55,15 @@ const GROUPINGS = ['operation', 'verb', 'resource', 'namespace', 'client', 'user
 const SLOWEST_COUNT = 10;
 
 /**
- * Reads a Trace of a request that the server handled; `null` for other entries, to fit `select`, and for every other
- * Trace, such as an informer's, the scheduler's or kube-proxy's. Only slow requests are traced.
+ * Reads the Trace that the server logs for a slow request. Returns `null` for any other entry, including the Traces of
+ * informers, the scheduler and kube-proxy.
+ *
+ * @example
+ * ```ts
+ * for (const request of parseKlog(text).map(slowRequest)) {
+ *   if (request?.cause === 'etcd') console.log(request.url, request.durationMs);
+ * }
+ * ```
  */
 export function slowRequest(entry: KlogEntry): SlowRequest | null {
   if (!isRecord(entry) || entry.trace === null) return null;
@@ -67,8 +91,8 @@ export function slowRequest(entry: KlogEntry): SlowRequest | null {
 }
 
 /**
- * Groups with most requests come first; requests without the key come under `null`. `slowest` holds ten.
- * Fast requests are not traced, so these are not the server's latency percentiles.
+ * Groups the traced requests by one of their properties, and describes their durations. Fast requests are not traced,
+ * so these are not the server's latency percentiles.
  *
  * @example
  * ```ts

@@ -9,38 +9,50 @@ import { microsFromJanuary } from '../../time/undated.js';
 import { durationMicrosOf, episodeOf, joinOverlapping, placeEpisode, tallies, type StallEpisode } from './episodes.js';
 import { slowRequest, type SlowRequest } from './slow-requests.js';
 
-/** A stretch of time in which some traced request was always waiting. */
+/** A stretch of time during which at least one slow request was waiting at every moment. */
 export interface Stall extends TimeRange {
+  /** The number of traced requests in it. */
   readonly traces: number;
+  /** The request that took longest. */
   readonly slowest: SlowRequest;
-  /** `'mixed'` when traces show different causes; those of unknown cause do not count. */
+  /**
+   * The cause that its requests share, or `'mixed'` if they differ. Requests whose cause is unknown are ignored, unless
+   * all are.
+   */
   readonly cause: 'etcd' | 'webhook' | 'mixed' | 'unknown' | (string & {});
-  /** Who had to wait: victims, not culprits. */
+  /** The clients that had to wait, most frequent first. They did not necessarily cause the stall. */
   readonly clients: Count[];
+  /** The resources that the requests were for, most frequent first. */
   readonly resources: Count[];
-  /** `namespace/name` of each lease whose request was slow: whose leader election was at risk. */
+  /** The leases, as `namespace/name`, for which a request was slow. Their holders were at risk of losing leadership. */
   readonly leases: string[];
 }
 
 /** The result of {@link stalls}. */
 export interface Stalls {
+  /** The sum of the stalls' durations, in milliseconds. */
   totalMs: number;
+  /** The stalls, oldest first. */
   episodes: Stall[];
 }
 
-/** Episodes on one scale. They are joined whenever their number has doubled, so that sorting them is rare. */
+/**
+ * Episodes whose times have one origin. They are joined only when their number has doubled, so that they are seldom
+ * sorted.
+ */
 interface EpisodeBuffer {
   readonly episodes: List<StallEpisode>;
   readonly joinAtLength: number;
 }
 
-/** Dated episodes count from the epoch and undated ones from 1 January, so they meet only in `finish`. */
+/** Dated episodes are counted from 1970 and undated ones from 1 January, so the two are kept apart until `finish`. */
 type Buffers = Readonly<Record<'dated' | 'undated', EpisodeBuffer>>;
 
 const MIN_JOIN_LENGTH = 32;
 
 /**
- * When the server was stuck: the union of the traces' intervals, oldest first. `gapMs` (default 0) bridges pauses.
+ * Finds the stretches of time in which the server kept requests waiting, by joining the slow requests whose times
+ * overlap.
  *
  * @example
  * ```ts
@@ -48,7 +60,10 @@ const MIN_JOIN_LENGTH = 32;
  * console.log(`stalled for ${totalMs} ms`, episodes.map(({ cause }) => cause));
  * ```
  */
-export function stalls(options?: { readonly gapMs?: number | undefined }): Reducer<KlogEntry, Stalls> {
+export function stalls(options?: {
+  /** Stalls that are at most this many milliseconds apart are joined into one. The default is 0. */
+  readonly gapMs?: number | undefined;
+}): Reducer<KlogEntry, Stalls> {
   const gapMicros = options === undefined ? 0 : readGapMs(options) * 1000;
 
   function add({ episodes, joinAtLength }: EpisodeBuffer, episode: StallEpisode, isOwned: boolean): EpisodeBuffer {
@@ -90,11 +105,14 @@ function bufferOf(joined: readonly StallEpisode[]): EpisodeBuffer {
   return { episodes: toList(joined), joinAtLength: Math.max(MIN_JOIN_LENGTH, 2 * joined.length) };
 }
 
-/** Measures every episode from one of them, the short way round the year for those that have none. */
+/**
+ * Joins dated and undated episodes, by measuring all their times from one episode. A time without a year is taken to be
+ * in the year that puts it nearest.
+ */
 function joinScales(buffers: Buffers, gapMicros: number): StallEpisode[] {
   const dated = joinOverlapping(toArray(buffers.dated.episodes), gapMicros);
   const undated = joinOverlapping(toArray(buffers.undated.episodes), gapMicros);
-  // Only from 29 February does `elapsedMs` know that the year has one.
+  // `elapsedMs` knows that an unknown year is a leap year only if one of its times is on 29 February.
   const origin = dated[0] ?? undated.find(({ end }) => isLeapDay(end)) ?? undated[0];
   if (origin === undefined) return [];
   const placed = [...dated, ...undated].map((episode) =>
@@ -118,7 +136,10 @@ function toStall({ startMicros, endMicros, first, end, traces, slowest, tallied 
   };
 }
 
-/** The time `durationMicros` before another, on the same clock and dated in the same way. */
+/**
+ * Returns the time that is `durationMicros` before another. It has the same time zone, and a year only if the other has
+ * one.
+ */
 function earlierBy(time: Timestamp, durationMicros: number): Timestamp {
   const micros = time.microsecond - durationMicros;
   const seconds = Math.floor(micros / 1e6);

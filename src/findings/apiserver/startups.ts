@@ -3,16 +3,28 @@ import { cacheEvent, processEvent, type CacheEvent, type ProcessEvent } from './
 
 /** One start of a process. */
 export interface Startup {
+  /** The version that the process logged, such as `v1.34.3`; `null` if the log does not show it. */
   version: string | null;
+  /** The time of the first record about this start, such as a flag or the version. */
   start: Timestamp;
+  /**
+   * The milliseconds from `start` until `Serving securely`; `null` if the log lacks that line or the process's first
+   * lines.
+   */
   servingMs: number | null;
-  caches: { name: string; waitMs: number | null }[];
+  /** The caches that the process waited for, in the order in which the waits began. */
+  caches: {
+    /** The name of the cache, or of the controller that waited for it. */
+    name: string;
+    /** The milliseconds until the cache synced; `null` if it never synced in this log. */
+    waitMs: number | null;
+  }[];
 }
 
 type StartupEvent = ProcessEvent | CacheEvent;
 
 /**
- * One per process start. A `waitMs` of `null` is a cache that never synced.
+ * Lists each start of the process, with its version and how long it took to serve and to sync its caches.
  *
  * @example
  * ```ts
@@ -27,7 +39,7 @@ export function startups(): Reducer<KlogEntry, Startup[]> {
   return mapResult(events, (all) =>
     splitIntoProcesses(all).map((events) => {
       const [first] = events;
-      // A rotated log begins after the start.
+      // A log that was rotated may begin long after the process started, and then the time to serve is unknown.
       const hasStart = first.kind === 'opening' || first.kind === 'version';
       const serving = hasStart ? events.find(({ kind }) => kind === 'serving') : undefined;
       return {
@@ -40,7 +52,10 @@ export function startups(): Reducer<KlogEntry, Startup[]> {
   );
 }
 
-/** A process opens with its flags, each once, and then its version. The pid is no guide: it is 1 in a container. */
+/**
+ * A process first logs each of its flags once, and then its version. The pid does not show a restart, because in a
+ * container it is always 1.
+ */
 function splitIntoProcesses(events: readonly StartupEvent[]): [StartupEvent, ...StartupEvent[]][] {
   const processes: [StartupEvent, ...StartupEvent[]][] = [];
   const openings = new Set<string>();
@@ -58,7 +73,10 @@ function splitIntoProcesses(events: readonly StartupEvent[]): [StartupEvent, ...
   return processes;
 }
 
-/** Names repeat in kube-controller-manager, so each sync answers the oldest wait of its name. */
+/**
+ * kube-controller-manager waits for several caches of the same name, so each sync ends the oldest open wait of that
+ * name.
+ */
 function pairCaches(events: readonly StartupEvent[]): Startup['caches'] {
   const caches: Startup['caches'] = [];
   const queues = new Map<

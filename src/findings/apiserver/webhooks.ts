@@ -3,29 +3,50 @@ import { isRecord, type Count, type KlogEntry, type Reducer, type TimeRange, typ
 import { totalsBy } from '../shared/totals.js';
 import { WEBHOOK_CAUSES, WEBHOOK_FAILURE, WEBHOOK_URL } from './wording.js';
 
-/** One call to an admission webhook that got no answer. */
+/** One failed call to an admission webhook. A webhook that answers with a denial has not failed. */
 export interface WebhookFailure {
+  /** The name of the webhook. */
   readonly webhook: string;
-  /** If `false`, the request was rejected. */
+  /** Whether the request went ahead without the webhook. If it is `false`, the request was rejected. */
   readonly failedOpen: boolean;
+  /** The kind of error. Later versions may add values. */
   readonly cause:
     'connection-refused' | 'service-not-found' | 'no-endpoints' | 'timeout' | 'tls' | 'other' | (string & {});
+  /** The URL that the server called; `null` if the error does not give it. */
   readonly url: string | null;
+  /** The error, as it was logged. */
   readonly error: string;
+  /** When the failure was logged. */
   readonly timestamp: Timestamp;
 }
 
 /** The failures of one webhook. */
 export interface FailingWebhook {
+  /** The name of the webhook. */
   webhook: string;
+  /** The number of failed calls after which the request went ahead. */
   failedOpen: number;
+  /** The number of failed calls after which the request was rejected. */
   failedClosed: number;
+  /** The failures counted by their `cause`, most frequent first. */
   causes: Count[];
+  /** The times of the earliest and the latest failure. */
   range: TimeRange;
+  /** The first failure in the log. */
   sample: WebhookFailure;
 }
 
-/** Reads the line that gives the failure policy, so a failure that is logged twice counts once. */
+/**
+ * Reads a `Failed calling webhook` record. Returns `null` for any other entry, including the second line that the
+ * server logs for the same failure.
+ *
+ * @example
+ * ```ts
+ * for (const failed of parseKlog(text).map(webhookFailure)) {
+ *   if (failed) console.log(failed.webhook, failed.cause);
+ * }
+ * ```
+ */
 export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
   if (!isRecord(entry)) return null;
   const { message, timestamp } = entry;
@@ -36,7 +57,8 @@ export function webhookFailure(entry: KlogEntry): WebhookFailure | null {
 }
 
 /**
- * Webhooks that rejected requests come first.
+ * Lists the admission webhooks that the server could not call. The one that caused the most rejected requests comes
+ * first.
  *
  * @example
  * ```ts

@@ -1,11 +1,12 @@
-// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.36 write it. Unlike call sites, these rarely move.
+// Every phrase that the findings depend on, as Kubernetes 1.21 to 1.36 write it. Records are recognised by their
+// wording, because it changes less often than their file and line.
 
-/** Names of traces and spans. */
+/** These two match the name of a trace or of a span. */
 export const WEBHOOK_CALL = /^Call (?:mutating|validating|conversion) webhook/;
 export const ETCD_CALL = /\betcd3\b/;
 /**
- * The server's verbs, its calls to storage and its calls to webhooks; before 1.17 a URL follows the verb. Any program
- * may write a Trace, and each release adds some, so the ones that count are listed.
+ * The names of the API server's own traces: its verbs, and its calls to storage and to webhooks. Before 1.17 a URL
+ * follows the verb. Other programs write traces too, and each release adds some, so only the names listed here count.
  */
 export const SERVER_TRACE =
   /^(?:(?:Get|List|Create|Update|Patch|Delete|DeleteCollection)(?:$| \/)|SerializeObject$|[Cc]acher[ .]|Call \w+ webhook)|\betcd3?\b/;
@@ -27,9 +28,9 @@ export const LEASES = 'leases';
 export const HTTP = {
   message: 'HTTP',
   fields: { verb: 'verb', url: 'URI', latency: 'latency', status: 'resp', userAgent: 'userAgent', auditId: 'audit-ID' },
-  /** To 1.18: the verb, the URL, the latency and the status. */
+  /** Up to 1.18 the line is plain text. The groups are the verb, the URL, the latency and the status. */
   printf: /^([A-Z]+) (\S+): \(([^\s)]+)\) (\d+|hijacked)/,
-  /** Then the user agent and the address: at once, or on the line after a stack. */
+  /** The user agent and the address follow the status, either directly or on the line after a stack. */
   printfCaller: /^ \[(.*) \S+\]$/m,
   /** The oldest versions print the header's list of values. */
   agentList: /^\[(.*)\]$/,
@@ -45,10 +46,16 @@ export const LONG_RUNNING = {
   followQuery: /[?&]follow=(?:true|1)(?:&|$)/,
 } as const;
 
-/** The policy, the webhook's name and the error. A failure that is let through is logged again in other words. */
+/**
+ * The groups are the policy, the webhook's name and the error. A call that fails open is logged a second time, in words
+ * that this does not match.
+ */
 export const WEBHOOK_FAILURE = /^Failed calling webhook, failing (open|closed) ([^\s:]+): ([^]*)/;
 export const WEBHOOK_URL = /\bPost "?(https?:\/\/[^\s"]+?)"?: /;
-/** The first that matches wins. Every URL holds `?timeout=`, so that word alone says nothing. */
+/**
+ * The first pattern that matches gives the cause. Every webhook's URL holds `?timeout=`, so that word alone does not
+ * show a timeout.
+ */
 export const WEBHOOK_CAUSES = [
   ['connection-refused', /connection refused/],
   ['service-not-found', /service "[^"]*" not found/],
@@ -65,11 +72,11 @@ export const STARTING = /^Starting(?: Kubernetes Scheduler)?$/;
 export const VERSION_FIELD = 'version';
 export const SERVING = /^Serving securely on /;
 
-/** The name follows `for`, or stands in a field. */
+/** The cache's name follows `for`, or is in one of the fields below. */
 export const CACHE_WAIT = /^Waiting for caches to sync(?: for (.*)|$)/;
 export const CACHE_SYNCED = /^Caches are synced(?: for (.*)|$)/;
 export const CACHE_NAME_FIELDS = ['controller', 'logger'] as const;
-/** From 1.36 a wait has no name, and is answered twice: for the informer, and for its handler. */
+/** From 1.36 a wait has no name, and its end is logged twice: for the informer, and for the informer's handler. */
 export const UNNAMED_CACHE = {
   waiting: 'Waiting',
   done: 'Done waiting',

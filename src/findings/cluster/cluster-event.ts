@@ -6,15 +6,21 @@ import { EVENT } from './wording.js';
 
 /** An Event, as `kubectl get events` shows it. */
 export interface ClusterEvent {
+  /** The object that the Event is about. */
   readonly object: ObjectRef;
+  /** Whether the Event is routine or a warning. */
   readonly type: 'Normal' | 'Warning' | (string & {});
+  /** The Event's short name for what happened, such as `FailedCreate`. */
   readonly reason: string;
+  /** The Event's description of what happened. */
   readonly message: string;
+  /** When the Event was logged. */
   readonly timestamp: Timestamp;
 }
 
 /**
- * A Kubernetes Event that the component logged, which outlives the hour that the API keeps it.
+ * Reads a Kubernetes Event that a component logged, and returns `null` for any other entry. By default the API deletes
+ * an Event after an hour, but the log still has it.
  *
  * @example
  * ```ts

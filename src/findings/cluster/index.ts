@@ -1,6 +1,6 @@
 /**
- * Findings from what every component logs through the Go runtime and client-go, and from what the kubelet and the
- * scheduler log about pods: printf, structured and JSON wordings alike. Each list has the most frequent first.
+ * Reducers that find crashes, lost leases, failing watches, throttling and pod problems in the log of any Kubernetes
+ * component. They read printf, structured and JSON records alike.
  *
  * @module klog-parser/cluster
  */

@@ -7,7 +7,8 @@ import { leaseLine, type LeaseLine } from './lease-line.js';
 
 interface Leases {
   /**
-   * The lines before any lease is named. They belong to the last lease of an earlier part of the log, or to `first`.
+   * The lines that come before any lease is named. If this is a later part of a log, they belong to the last lease of
+   * the part before. Otherwise they belong to `first`.
    */
   readonly unnamed: LeaseHistory;
   readonly first: string | null;
@@ -16,8 +17,7 @@ interface Leases {
 }
 
 /**
- * One per lease (`namespace/name`; `null` if the log never names it), most often lost first. `errors` are
- * `errorCause`s.
+ * Lists the leases that a process tried to hold in leader elections, with the one that it lost most often first.
  *
  * @example
  * ```ts

@@ -10,22 +10,31 @@ import type { LeaseLine } from './lease-line.js';
 export interface LeaseHistory {
   readonly acquired: number;
   readonly times: ReducerState;
-  /** `null` until the first loss or error. Most leases have neither, and an empty state costs more than the rest. */
+  /**
+   * This is `null` until the first loss or error. Most leases have neither, and creating an empty state for each would
+   * be slow.
+   */
   readonly troubles: ReducerState | null;
 }
 
 /** What happened to one lease. */
 export interface LeaderElection {
+  /** The lease, as `namespace/name`; `null` if the log never names it. */
   lease: string | null;
+  /** How often the process became the leader. */
   acquired: number;
+  /** How often it failed to renew the lease, other than while shutting down. */
   lost: number;
+  /** The failures to read, create or update the lease, counted by their `errorCause`, most frequent first. */
   errors: Count[];
+  /** The times of the earliest and the latest record about the lease. This is not the time for which it was held. */
   range: TimeRange;
+  /** When the lease was last lost; `null` if it never was. */
   lastLost: Timestamp | null;
 }
 
 interface HistoryFold extends Omit<Fold<LeaseHistory, LeaseLine, never>, 'finish'> {
-  /** `null` if there were no lines. */
+  /** Returns `null` if the history holds no lines. */
   readonly toElection: (lease: string | null, history: LeaseHistory) => LeaderElection | null;
 }
 

@@ -7,14 +7,14 @@ import { ERROR_FIELD, LEASE, LEASE_LINES } from './wording.js';
 /** One record of client-go's leader election. */
 export interface LeaseLine {
   readonly kind: (typeof LEASE_LINES)[number][0];
-  /** `null` if neither the line nor a URL in it names one. */
+  /** The lease's name; `null` if neither the line nor a URL in it gives one. */
   readonly lease: string | null;
-  /** The `err` field, else the message. */
+  /** The `err` field, or the message if there is no such field. */
   readonly error: string;
   readonly timestamp: Timestamp;
 }
 
-/** Most records are none of the lines, and one pattern says so sooner than many. */
+/** Most records are not about a lease, and one joined pattern rules them out faster than many. */
 export const ANY_LEASE_LINE = /* @__PURE__ */ anyOf(/* @__PURE__ */ LEASE_LINES.map(([, wording]) => wording));
 
 export function leaseLine(entry: KlogEntry): LeaseLine | null {

@@ -7,8 +7,9 @@ const NAME_BEFORE = /(?:[\w-]|\w\.)$/;
 const NAME_AFTER = /^(?:[\w-]|\.\w)/;
 
 /**
- * Whether an entry is about this object, given as `namespace/name` or as a name alone: by {@link objectRefs}, or by the
- * whole name in its message, its fields' values or its Trace's steps. `shop/db-1` is not in `shop/db-10`.
+ * Says whether an entry is about an object, which you give as `namespace/name` or as a name alone. It is if {@link
+ * objectRefs} lists the object, or if the whole name appears in the message, a field's value or a Trace's step.
+ * `shop/db-1` does not match `shop/db-10`.
  *
  * @example
  * ```ts

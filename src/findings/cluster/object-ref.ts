@@ -2,9 +2,11 @@ import { nonEmpty } from '../shared/text.js';
 
 /** A Kubernetes object, as a log names it. */
 export interface ObjectRef {
-  /** Such as `Pod`, `Node` or `Deployment`; `null` if the log does not say. */
+  /** The kind of the object, such as `Pod` or `Node`; `null` if the log does not say. */
   readonly kind: string | null;
+  /** The object's namespace; `null` if it has none or the log does not say. */
   readonly namespace: string | null;
+  /** The object's name, without its namespace. */
   readonly name: string;
 }
 

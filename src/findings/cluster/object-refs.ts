@@ -6,11 +6,15 @@ import { podProblem } from './pod-problems.js';
 import { EVENT, KIND_BY_FIELD, POD } from './wording.js';
 
 const POD_KIND = 'Pod';
-/** A path has more slashes or starts with a dot, and a dump has brackets or spaces. */
+/**
+ * Matches `name` or `namespace/name`. It rules out a file's path, which has more slashes or starts with a dot, and a
+ * printed struct.
+ */
 const REFERENCE = /^(?:[A-Za-z\d][\w.-]*\/)?[A-Za-z\d][\w.:@-]*$/;
 
 /**
- * The objects that a record is about, each once, for following one pod or node through several logs.
+ * Lists the Kubernetes objects that a record is about, each once. Use it to follow one pod or node through several
+ * logs.
  *
  * @example
  * ```ts
@@ -58,7 +62,8 @@ function referencesIn(value: Json | undefined, kind: string | null): ObjectRef[]
 }
 
 /**
- * Before klog wrote lists as JSON, it wrote `[a/b c/d]`; and the first structured kubelets kept `name_namespace(uid)`.
+ * Older versions of klog wrote a list as `[a/b c/d]`, and the first kubelets with structured logs wrote a pod as
+ * `name_namespace(uid)`.
  */
 function referencesInText(text: string, kind: string | null): ObjectRef[] {
   const items = text.startsWith('[') && text.endsWith(']') ? text.slice(1, -1).split(' ') : [text];

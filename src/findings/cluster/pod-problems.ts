@@ -18,25 +18,34 @@ import { anyOf, nonEmpty, nonEmptyField } from '../shared/text.js';
 import { totalsBy } from '../shared/totals.js';
 import { ERROR_FIELD, POD, POD_PRINTF } from './wording.js';
 
-/** One time that a pod could not be scheduled, started or kept healthy. */
+/** One record that says that a pod could not be scheduled, started or kept healthy. */
 export interface PodProblem {
-  /** `namespace/name`. */
+  /** The pod, as `namespace/name`. */
   readonly pod: string;
-  /** The first that the record names. */
+  /** The first container that the record names; `null` if it names none. */
   readonly container: string | null;
-  /** Kubernetes' own word where the log has one (`CrashLoopBackOff`, `ErrImagePull`), else one of these. */
+  /**
+   * The reason that Kubernetes logged, such as `CrashLoopBackOff` or `ErrImagePull`. If it logged none, this is one of
+   * the values listed here.
+   */
   readonly reason: 'ProbeFailed' | 'FailedMount' | 'FailedScheduling' | 'FailedSync' | (string & {});
-  /** The error or the probe's output, else the whole message. */
+  /** The error or the probe's output. If the record has neither as a field, this is its whole message. */
   readonly detail: string;
+  /** When the problem was logged. */
   readonly timestamp: Timestamp;
 }
 
 /** The problems of one pod. */
 export interface FailingPod {
+  /** The pod, as `namespace/name`. */
   pod: string;
+  /** The number of records about its problems, which is not the number of restarts. */
   count: number;
+  /** The problems counted by their `reason`, most frequent first. */
   reasons: Count[];
+  /** The times of the earliest and the latest problem. */
   range: TimeRange;
+  /** The pod's last problem in the log. */
   last: PodProblem;
 }
 
@@ -46,7 +55,17 @@ const UNSCHEDULED: Fault = { container: null, reason: 'FailedScheduling' };
 
 export const ANY_POD_PRINTF = /* @__PURE__ */ anyOf(/* @__PURE__ */ Object.values(POD_PRINTF));
 
-/** Reads the kubelet's and the scheduler's complaints about a pod, each in one of the places that log it. */
+/**
+ * Reads a record in which the kubelet or the scheduler reports a problem with a pod. Returns `null` for any other
+ * entry, including the Events that repeat the same problem.
+ *
+ * @example
+ * ```ts
+ * for (const problem of parseKlog(text).map(podProblem)) {
+ *   if (problem) console.log(problem.pod, problem.reason);
+ * }
+ * ```
+ */
 export function podProblem(entry: KlogEntry): PodProblem | null {
   if (!isRecord(entry)) return null;
   return entry.fields[POD.field] === undefined ? printfProblem(entry) : structuredProblem(entry);
@@ -94,7 +113,7 @@ function syncFault(error: string): Fault {
 }
 
 /**
- * One per pod; `last` is its latest problem.
+ * Lists the pods that could not be scheduled, started or kept healthy. The pod with the most problems comes first.
  *
  * @example
  * ```ts
@@ -114,7 +133,10 @@ export function podProblems(): Reducer<KlogEntry, FailingPod[]> {
   );
 }
 
-/** As `takeLast(1)`, whose general copy would cost more than all the rest. */
+/**
+ * Keeps the last problem. `takeLast(1)` would do the same, but its deep copy would take longer than the rest of the
+ * reducer.
+ */
 function lastProblem(): Reducer<PodProblem, PodProblem | null> {
   return toReducer<PodProblem | null, PodProblem, PodProblem | null>({
     init: () => null,

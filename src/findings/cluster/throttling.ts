@@ -20,11 +20,13 @@ import { readApiPath } from '../shared/api-path.js';
 import { nonEmptyField } from '../shared/text.js';
 import { THROTTLE } from './wording.js';
 
-/** The waits of a client for its own rate limiter. */
+/** How long a client's requests waited for its own rate limiter. */
 export interface Throttling {
-  /** In milliseconds. */
+  /** The waits, in milliseconds. */
   waits: Distribution;
+  /** The resources that the requests were for, most frequent first. */
   resources: Count[];
+  /** The times of the earliest and the latest wait. */
   range: TimeRange;
 }
 
@@ -34,11 +36,15 @@ interface Wait {
   readonly timestamp: Timestamp;
 }
 
-/** The first wait is counted last, because it may repeat one in an earlier part of the log. */
+/**
+ * The first wait is held back until `merge` or `finish`, because it may repeat the last wait of an earlier part of the
+ * log.
+ */
 type Waits = { readonly first: Wait; readonly rest: ReducerState; readonly last: Wait } | null;
 
 /**
- * How long requests waited in the client's own rate limiter. Only long waits are logged.
+ * Describes how long requests waited for the client's own rate limiter. The result is `null` if the log shows no wait.
+ * Only long waits are logged, so there may have been more.
  *
  * @example
  * ```ts
@@ -55,7 +61,7 @@ export function throttling(): Reducer<KlogEntry, Throttling | null> {
     }),
   );
 
-  /** At -v=3 a long wait is logged twice. */
+  /** At -v=3 a long wait is logged twice in a row, so a wait that equals the one before it is skipped. */
   const follow = ({ rest, last }: NonNullable<Waits>, wait: Wait, isOwned: boolean): ReducerState =>
     wait.durationMs === last.durationMs && wait.url === last.url ? rest : totals.step(rest, wait, isOwned);
 

@@ -8,9 +8,13 @@ import { ERROR_FIELD, UNHANDLED_ERROR, WATCH } from './wording.js';
 
 /** The failures to list or watch one type. */
 export interface FailingWatch {
+  /** The type that was watched, such as `*v1.Pod`. */
   type: string;
+  /** The number of failures. */
   count: number;
+  /** The failures counted by their `errorCause`, most frequent first. */
   causes: Count[];
+  /** The times of the earliest and the latest failure. */
   range: TimeRange;
 }
 
@@ -21,7 +25,7 @@ interface WatchFailure {
 }
 
 /**
- * Informers that could not list or watch, by the type watched, such as `*v1.Pod`. A failure that is logged twice
+ * Lists the types that informers could not list or watch, with the most frequent first. A failure that is logged twice
  * counts once.
  *
  * @example
@@ -46,7 +50,10 @@ function watchFailure(entry: KlogEntry): WatchFailure | null {
   return type === null ? null : { type, error, timestamp };
 }
 
-/** The reflector is the chain's first link. Further on, the phrase is another program's failure, quoted. */
+/**
+ * The phrase counts only directly after the chain's first link, which names the reflector. Further on, it quotes
+ * another program's failure.
+ */
 function typeInChain(chain: string): string | null {
   const reflectorEnd = chain.indexOf(': ');
   if (reflectorEnd < 0) return null;

@@ -1,5 +1,6 @@
-// Every phrase that the findings depend on. They are found by their text alone: JSON has no warnings and no fatals.
-// A pattern is anchored, or starts only at a word's edge, so that none takes more than linear time.
+// Every phrase that the findings depend on. Records are recognised by their text and not by their severity, because the
+// JSON format does not mark warnings or fatal records. Each pattern is anchored, or starts only at the edge of a word,
+// so that it takes linear time.
 
 /** The field that holds a structured record's error. */
 export const ERROR_FIELD = 'err';
@@ -12,11 +13,14 @@ export const CRASH = {
   /** The runtime says this before the `fatal error: ` of a stack overflow. */
   preface: 'runtime: ',
   thrownAgain: / \[recovered(?:, repanicked)?\]$/,
-  /** To 1.30 the value follows a colon, and the stack the first line. Later they are fields. */
+  /**
+   * Up to 1.30, the panic's value follows a colon and its stack is on the next lines. Later versions put both in
+   * fields.
+   */
   observed: 'Observed a panic',
   panicField: 'panic',
   stackField: 'stacktrace',
-  /** How `%#v` ends a string, a struct or a pointer, or starts a number. */
+  /** Matches what `%#v` prints, by the end of a string, a struct or a pointer, or by the start of a number. */
   goValue: /["})]$|^-?\d/,
   /** The program exits right after each of these errors, which has the reason in its error field. */
   lastErrors: [
@@ -36,12 +40,12 @@ export const CRASH = {
     'unable to create webhook',
     'problem running manager',
   ],
-  /** A command may say why it ends in a mere warning, perhaps behind a symbol. */
+  /** Some commands give their reason for exiting in a warning, which may start with a symbol. */
   exiting: /^(?:\S{1,3} {1,9})?exiting (?:due to|because|with error)\b/i,
   leaseLost: /^[Ll]eaderelection lost(?:\/stopped)?$/,
   /** How the scheduler and the controller manager end on SIGTERM. */
   orderly: 'finished without leader elect',
-  /** Cobra's last line, which has no header. */
+  /** Cobra, the command-line library, prints this without a klog header when a command fails. */
   bareError: 'Error: ',
 };
 
@@ -79,8 +83,8 @@ export const STACK = {
 };
 
 /**
- * The first group is the lease, if the line names it. The fast path's `Failed to update lock optimistically` is left
- * out.
+ * The first group is the lease, if the line names it. `Failed to update lock optimistically` is left out, because
+ * client-go tries again at once and logs that failure too.
  */
 export const LEASE_LINES = [
   ['attempt', /^attempting to acquire leader lease(?: +([^\s/]+\/\S+))?\.\.\./],
@@ -98,7 +102,10 @@ export const LEASE_LINES = [
 
 export const LEASE = {
   field: 'lock',
-  /** The kubelet says this of its node's lease too, but without the field. */
+  /**
+   * The kubelet logs the same message about its node's lease, which is not an election. Its record lacks the field
+   * above.
+   */
   ambiguous: 'Failed to update lease',
   url: /\/namespaces\/([\w.-]+)\/(?:leases|configmaps|endpoints)\/([\w.-]+)/,
   /** How a renewal ends when the process shuts down. */
@@ -106,25 +113,31 @@ export const LEASE = {
 };
 
 export const WATCH = {
-  /** After the reflector's name, and before the type. The warning that comes first from 1.23 is in lower case. */
+  /**
+   * This stands between the reflector's name and the type. From 1.23 a warning about the same failure comes first, and
+   * is not matched because it is in lower case.
+   */
   printf: /: Failed to (?:list|watch) /y,
   printfStart: ': Failed to ',
-  /** From 1.33. */
+  /** From 1.33 the record is structured, and has this message. */
   message: 'Failed to watch',
   typeField: 'type',
 };
 
 export const THROTTLE = {
-  /** To 1.20, then to 1.32, and a retry. The duration is in one of the two groups. */
+  /**
+   * Matches the wording up to 1.20, the wording up to 1.32, and that of a retry. The duration is in one of the two
+   * groups.
+   */
   printf: /^(?:Throttling request took ([^\s,]+), |Waited for ([^\s,]+)(?: due to client-side throttling|, retries: ))/,
   printfUrl: /request: [A-Z]+:(\S+)/,
-  /** From 1.33. */
+  /** From 1.33 the record is structured, and has this message. */
   message: 'Waited before sending request',
   delayField: 'delay',
   urlField: 'URL',
 };
 
-/** The kubelet to 1.20 and the scheduler to 1.18. */
+/** The printf wordings of the kubelet up to 1.20, and of the scheduler up to 1.18. */
 export const POD_PRINTF = {
   sync: /^Error syncing pod \S+ \("(?<name>[^\s_"]+)_(?<namespace>[^\s("]+)\([^\s)]*\)"\), skipping: /,
   probe:
@@ -141,9 +154,9 @@ export const POD = {
   containerField: 'containerName',
   probeTypeField: 'probeType',
   outputField: 'output',
-  /** The action, what it acted on and the kubelet's reason, of the first error in a list. */
+  /** The groups are the action, what it acted on and the kubelet's reason. Of a list of errors, the first is read. */
   syncError: /^\[?failed to "(\w+)" for "([^"]*)"(?: with ([A-Z]\w*)(?::|$))?/,
-  /** Other actions name the pod or its sandbox. */
+  /** An action whose name ends like this acts on a container. The others act on the pod or its sandbox. */
   containerActionEnd: 'Container',
   mountError: 'unmounted volumes=',
   /** The kubelet's `name_namespace(uid)`. A static pod's uid has no dashes. */

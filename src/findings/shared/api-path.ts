@@ -4,15 +4,17 @@ export interface ApiPath {
   readonly resource: string;
   readonly name: string | null;
   readonly subresource: string | null;
-  /** The old way to watch: `/watch/` after the version. */
+  /** Whether the path has `/watch/` after the version, which is the old way to ask for a watch. */
   readonly isWatch: boolean;
 }
 
-/** `status` and `finalize` after a namespace are its own subresources. */
+/**
+ * In `namespaces/NAME/status` and `namespaces/NAME/finalize`, the last word is a subresource of the namespace itself.
+ */
 const API_PATH =
   /^(?:https?:\/\/[^/?]*)?\/(?:api|apis\/[^/?]+)\/[^/?]+\/(watch\/)?(?:namespaces\/([^/?]+)\/(?!(?:status|finalize)(?:\?|$)))?([^/?]+)(?:\/([^/?]+))?(?:\/([^/?]+))?/;
 
-/** Reads a path or a whole URL; `null` if it names no resource, as with `/healthz` and discovery. */
+/** Reads a path or a whole URL. Returns `null` if it names no resource, as with `/healthz` and discovery. */
 export function readApiPath(url: string | null): ApiPath | null {
   const [, watch, namespace = null, resource, name = null, subresource = null] = API_PATH.exec(url ?? '') ?? [];
   return resource === undefined ? null : { namespace, resource, name, subresource, isWatch: watch !== undefined };

@@ -13,7 +13,10 @@ export interface Evidence {
   readonly entry: KlogEntry;
 }
 
-/** This is enough for a message that dumps a whole container before its error. A fatal one may dump every goroutine. */
+/**
+ * This is enough for a message that prints a whole container before its error, and cuts a fatal one that lists every
+ * goroutine.
+ */
 export const MAX_TEXT_LENGTH = 20_000;
 
 export function evidenceOf({ log, file, line }: NamedEntry, entry: KlogEntry): Evidence {

@@ -1,7 +1,10 @@
 import { fieldText, type KlogEntry } from '../../index.js';
 import { nonEmpty } from './text.js';
 
-/** A field that refers to an object, as `namespace/name`. Text logs write it so, and JSON ones as an object. */
+/**
+ * Reads a field that refers to an object, and returns `namespace/name`. Text logs write it that way, and JSON logs as
+ * an object.
+ */
 export function referenceField(entry: KlogEntry, key: string): string | null {
   const value = entry.fields[key];
   if (typeof value !== 'object') return nonEmpty(fieldText(entry, key));

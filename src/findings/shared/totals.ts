@@ -8,7 +8,10 @@ export interface KeyTotals<Details> {
   readonly details: Details;
 }
 
-/** How often and when each key occurred, and what `details` makes of it. Most frequent first; ties in key order. */
+/**
+ * Groups inputs by key, and gives each group's count, time range and result of `details`. The most frequent key comes
+ * first.
+ */
 export function totalsBy<In extends { readonly timestamp: Timestamp }, Details>(
   keyOf: (input: In) => string,
   details: Reducer<In, Details>,

@@ -5,8 +5,9 @@ import { toFold, toReducer, type Reducer, type ReducerState } from './reducer.js
 import type { Uninferred } from './uninferred.js';
 
 /**
- * Runs several reducers in one pass.
+ * Runs several reducers in one pass. The result has each reducer's result under the name that you gave it.
  *
+ * @category Building reducers
  * @example
  * ```ts
  * const result = run(parseKlog(text), combine({ total: count(), range: timeRange() }));
@@ -47,12 +48,31 @@ function checkIsNamed(reducers: unknown): void {
   );
 }
 
-/** Passes on records and skips text entries. */
+/**
+ * Passes the records on to a reducer, and skips the text entries.
+ *
+ * @category Building reducers
+ * @example
+ * ```ts
+ * const byFile = onRecords(countBy((record) => record.source.file));
+ * console.log(run(parseKlog(text), byFile));
+ * ```
+ */
 export function onRecords<Out>(reducer: Reducer<KlogRecord, Out>): Reducer<KlogEntry, Out> {
   return select((entry: KlogEntry) => (isRecord(entry) ? entry : null), reducer);
 }
 
-/** Passes on the inputs that pass the test. It narrows no type: for `filter(isRecord, …)`, use {@link onRecords}. */
+/**
+ * Passes on to a reducer only the inputs for which `test` returns true. It does not narrow their type, so use {@link
+ * onRecords} in place of `filter(isRecord, …)`.
+ *
+ * @category Building reducers
+ * @example
+ * ```ts
+ * const errors = filter((entry) => isAtLeast(entry, 'error'), count());
+ * console.log(run(parseKlog(text), errors));
+ * ```
+ */
 export function filter<Out, In = KlogEntry>(
   test: (input: In) => boolean,
   reducer: Reducer<Uninferred<In>, Out>,
@@ -66,8 +86,17 @@ export function filter<Out, In = KlogEntry>(
 }
 
 /**
- * Passes on what `pick` returns; annotate an inline one: `(entry: KlogEntry) => entry.trace`.
- * Here and in every reducer that takes a function, `null`, `undefined` or a non-finite number skips the input.
+ * Calls `pick` on each input, and passes what it returns on to a reducer. If it returns `null`, `undefined` or a number
+ * that is not finite, the input is skipped.
+ *
+ * If you write `pick` inline, give its parameter a type, as in `(entry: KlogEntry) => entry.trace`.
+ *
+ * @category Building reducers
+ * @example
+ * ```ts
+ * const firstCauses = select(errorCause, take(3));
+ * console.log(run(parseKlog(text), firstCauses));
+ * ```
  */
 export function select<Picked, Out, In = KlogEntry>(
   pick: (input: In) => Picked | null | undefined,
@@ -84,7 +113,16 @@ export function select<Picked, Out, In = KlogEntry>(
   });
 }
 
-/** Transforms a reducer's result. */
+/**
+ * Makes a reducer whose result is that of another, passed through `map`.
+ *
+ * @category Building reducers
+ * @example
+ * ```ts
+ * const hasErrors = mapResult(countBySeverity(), ({ error, fatal }) => error + fatal > 0);
+ * console.log(run(parseKlog(text), hasErrors));
+ * ```
+ */
 export function mapResult<Out, Mapped, In = KlogEntry>(
   reducer: Reducer<In, Out>,
   map: (result: Out) => Mapped,
@@ -98,7 +136,7 @@ export function isPresent<Value>(value: Value | null | undefined): value is Valu
   return typeof value === 'number' ? Number.isFinite(value) : value !== null && value !== undefined;
 }
 
-/** Calls a caller's function for a number; `null` skips the input. */
+/** Calls a function of the caller's that should return a number. The result is `null` if the input is to be skipped. */
 export function readNumber<In>(name: string, read: (input: In) => unknown, input: In): number | null {
   const value = read(input);
   if (!isPresent(value)) return null;

@@ -3,40 +3,53 @@ import type { KlogEntry } from '../../model/entry.js';
 import type { Uninferred } from './uninferred.js';
 
 /**
- * A pure, mergeable summary. No function changes its arguments or uses `this`, so
- * `entries.reduce(r.step, r.init())`, Redux and RxJS `scan` all work.
- * A built-in step costs O(log k) for k distinct keys. Kept inputs may be copies, and a built-in
- * `finish` returns fresh arrays.
+ * Four pure functions that turn a sequence of inputs into a result. Pass a reducer to {@link run}, or call the
+ * functions yourself. None of them changes its arguments or uses `this`, so they also work with `entries.reduce(r.step,
+ * r.init())`, Redux and RxJS's `scan`.
+ *
+ * A step of a built-in reducer costs O(log k) on average for k distinct keys. The inputs that it keeps may be copies,
+ * and its `finish` returns new arrays.
+ *
+ * @category Running reducers
  */
 export interface Reducer<in In, out Out> {
-  /** The state before any input. */
+  /** Returns the state before any input. */
   readonly init: () => ReducerState;
-  /** The state after one more input. */
+  /** Returns the state after one more input. */
   readonly step: (state: ReducerState, input: In) => ReducerState;
   /**
-   * Equals stepping through the earlier inputs, then the later (sums up to rounding). Associative; `init()`
-   * is its identity.
+   * Joins the states of two consecutive parts of the inputs. The result is that of stepping through both parts in
+   * order, with two exceptions: sums may be rounded differently, and a list of over 1,000 distinct error causes may
+   * keep other ones. Merging is associative, and merging with `init()` changes nothing.
    */
   readonly merge: (earlier: ReducerState, later: ReducerState) => ReducerState;
-  /** May be called at any time; the state stays usable. */
+  /** Returns the result for the inputs so far. You can call it at any time, and go on using the state. */
   readonly finish: (state: ReducerState) => Out;
 }
 
 /**
- * Survives JSON and `structuredClone` if your own states and kept inputs do, so it can pass between
- * workers. Valid only for an equally built reducer of the same version: not a storage format.
+ * What a reducer remembers between inputs. Its content is private. It survives JSON and `structuredClone`, provided
+ * that your own states and the kept inputs do, so it can be sent between workers.
+ *
+ * Do not store it: it is valid only for a reducer that was built in the same way, by the same version of the library.
+ *
+ * @category Running reducers
  */
 export interface ReducerState {
-  /** Exists only as a type. */
+  /** This member exists only in the type, so that no other object is taken for a state. */
   readonly '~brand': 'ReducerState';
 }
 
-/** What a reducer's `finish` returns. */
+/**
+ * The type of a reducer's result, as in `ResultOf<typeof myReducer>`.
+ *
+ * @category Running reducers
+ */
 export type ResultOf<R> = R extends Reducer<never, infer Out> ? Out : never;
 
 /**
- * A reducer as the library writes it. `isOwned` says that nobody else has seen the state, as inside
- * `run`, so `step` may change it in place; that is several times faster than copying.
+ * The form in which the library writes its own reducers. `isOwned` is true if no other code holds the state, as inside
+ * `run`. `step` may then change the state in place, which is several times faster than copying it.
  */
 export interface Fold<State, In, Out> {
   readonly init: () => State;
@@ -48,16 +61,18 @@ export interface Fold<State, In, Out> {
 /** The key under which a built-in reducer keeps its fold. */
 const FOLD = /* @__PURE__ */ Symbol('fold');
 
-/** Hides a fold's state type and its in-place steps. */
+/**
+ * Turns a fold into a public reducer, whose state has an opaque type and whose `step` never changes the state in place.
+ */
 export function toReducer<State, In, Out>(fold: Fold<State, In, Out>): Reducer<In, Out> {
   const hidden = fold as unknown as Fold<ReducerState, In, Out>;
   const { init, step, merge, finish } = hidden;
   const reducer: Reducer<In, Out> = { init, step: (state, input) => step(state, input, false), merge, finish };
-  // Not enumerable, so that a reducer derived by spreading is stepped by its own functions.
+  // The fold is not enumerable, so `{ ...reducer, step }` does not copy it, and the new `step` is the one that runs.
   return Object.defineProperty(reducer, FOLD, { value: hidden });
 }
 
-/** The fold behind a built-in reducer. Any other reducer is always stepped purely. */
+/** Returns the fold behind a built-in reducer. Any other reducer gets a fold that never changes a state in place. */
 export function toFold<In, Out>(reducer: Reducer<In, Out>, name = 'reducer'): Fold<ReducerState, In, Out> {
   checkFourFunctions(name, reducer);
   const { init, step, merge, finish } = reducer;
@@ -66,8 +81,9 @@ export function toFold<In, Out>(reducer: Reducer<In, Out>, name = 'reducer'): Fo
 }
 
 /**
- * Makes a reducer from four pure functions on a state of your own.
+ * Makes a reducer from four pure functions that work on a state of your own. {@link Reducer} says what each must do.
  *
+ * @category Building reducers
  * @example
  * ```ts
  * const longestMessage = defineReducer({

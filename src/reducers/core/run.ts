@@ -4,8 +4,9 @@ import { toFold, type Reducer, type ReducerState } from './reducer.js';
 import type { Uninferred } from './uninferred.js';
 
 /**
- * Folds the inputs and returns the result.
+ * Passes all the inputs through a reducer, and returns its result.
  *
+ * @category Running reducers
  * @example
  * ```ts
  * const { records, bySeverity } = run(parseKlog(text), summary());
@@ -18,8 +19,9 @@ export function run<In, Out>(inputs: Iterable<In>, reducer: Reducer<Uninferred<I
 }
 
 /**
- * Folds inputs as they arrive, and returns the result.
+ * Passes inputs through a reducer as they arrive, such as those of a stream, and resolves to its result.
  *
+ * @category Running reducers
  * @example
  * ```ts
  * const found = await runAsync(parseKlogStream(process.stdin), patterns());
@@ -35,9 +37,10 @@ export async function runAsync<In, Out>(
 }
 
 /**
- * As fast as {@link run}, but returns the state, for a worker to send back or for the next batch. `from` is not
- * changed: the inputs' own state is merged onto it.
+ * Passes all the inputs through a reducer, as {@link run} does, but returns the state in place of the result. A worker
+ * can send that state back, or you can pass it as `from` to go on with more inputs. `from` itself is not changed.
  *
+ * @category Running reducers
  * @example
  * ```ts
  * const reducer = summary();
@@ -60,7 +63,17 @@ export function fold<In>(
   return from === undefined ? state : merge(from, state);
 }
 
-/** {@link fold} for inputs that arrive over time. */
+/**
+ * Does what {@link fold} does, for inputs that arrive over time.
+ *
+ * @category Running reducers
+ * @example
+ * ```ts
+ * const reducer = summary();
+ * const state = await foldAsync(parseKlogStream([text]), reducer);
+ * console.log(reducer.finish(state).records);
+ * ```
+ */
 export async function foldAsync<In>(
   inputs: AsyncIterable<In> | Iterable<In>,
   reducer: Reducer<Uninferred<In>, unknown>,

@@ -1,2 +1,5 @@
-/** `T`, but no source for inferring `T`. It stands in for `NoInfer`, which TypeScript lacks before 5.4. */
+/**
+ * The type `T`, in a place from which TypeScript must not infer `T`. It stands in for `NoInfer`, which needs TypeScript
+ * 5.4.
+ */
 export type Uninferred<T> = [T][T extends unknown ? 0 : never];

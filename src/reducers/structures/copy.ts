@@ -1,11 +1,14 @@
 import { setField } from '../../model/fields.js';
 import { detachString } from '../../support/strings.js';
 
-/** Deeper than any entry; it stops a caller's linked list from overflowing the stack. */
+/** No entry nests this deep. The limit stops a caller's linked list from overflowing the stack. */
 const MAX_COPY_DEPTH = 256;
 const STARTS_WITH_DIGIT = /^\d/;
 
-/** A deep copy of plain data whose strings keep no chunk of input alive. Class instances are kept as they are. */
+/**
+ * Makes a deep copy of plain data. A string that was sliced from a chunk of input keeps the whole chunk in memory, and
+ * the copy's strings do not. Class instances are kept as they are.
+ */
 export function detach<Value>(value: Value): Value {
   return copy(value, new Map(), 0) as Value;
 }
@@ -25,7 +28,8 @@ function copy(value: unknown, copies: Map<object, unknown>, depth: number): unkn
   if (Object.getPrototypeOf(value) !== Object.prototype) return value;
   const original = value as Record<string, unknown>;
   const keys = Object.keys(original);
-  // Spreading is fastest, but gives an integer key, which comes first, the huge array that `setField` avoids.
+  // Spreading is the fastest way to copy, but for an integer key V8 may allocate a huge array, which `setField` avoids.
+  // Integer keys are listed first, so it is enough to test the first key.
   const isSpread = !STARTS_WITH_DIGIT.test(keys[0] ?? '');
   const members: Record<string, unknown> = isSpread ? { ...original } : {};
   copies.set(value, members);

@@ -1,6 +1,6 @@
 import { emptyTree, entriesOf, update, type Tree } from './tree.js';
 
-/** A list that grows without being copied, as a tree keyed by position. */
+/** A list that can grow without being copied. It is stored as a tree whose keys are the positions. */
 export interface List<Item> {
   readonly length: number;
   readonly items: Tree<Item>;

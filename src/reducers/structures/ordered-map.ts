@@ -45,7 +45,7 @@ export function filterInOrder<Value>(map: OrderedMap<Value>, test: (value: Value
     .reduce((kept, [key, value]) => updateInOrder(kept, key, () => value, true), emptyOrderedMap<Value>());
 }
 
-/** Joins two maps. `merge` makes each value that comes from `later`, with the earlier one if there is one. */
+/** Joins two maps. `merge` is called for every value of `later`, with the earlier value for its key if there is one. */
 export function unionInOrder<Value>(
   earlier: OrderedMap<Value>,
   later: OrderedMap<Value>,

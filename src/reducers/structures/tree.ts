@@ -1,11 +1,15 @@
 import { detachString } from '../../support/strings.js';
 
-/** What groups are named by. */
+/**
+ * A value by which inputs can be grouped or counted.
+ *
+ * @category Building reducers
+ */
 export type Key = string | number;
 
 /**
- * A sorted map as a B+tree of plain JSON. An update copies one path, so old versions stay valid at
- * O(log k) a step, and no choice of keys makes it slow.
+ * A sorted map, stored as a B+tree of plain JSON. An update copies only the path to one key, so it costs O(log k) for
+ * any k keys, and older versions of the map stay valid.
  */
 export type Tree<Value> = Leaf<Value> | Branch<Value>;
 
@@ -28,7 +32,7 @@ export function emptyTree<Value>(): Tree<Value> {
   return { keys: [], values: [], children: null };
 }
 
-/** Numbers ascending, then strings by code unit. */
+/** Numbers come first, in ascending order. Strings follow, ordered by code unit. */
 function isBefore(a: Key, b: Key): boolean {
   return typeof a === typeof b ? a < b : typeof a === 'number';
 }
@@ -50,7 +54,7 @@ export function valueOf<Value>(tree: Tree<Value>, key: Key): Value | undefined {
   return tree.keys[index - 1] === key ? tree.values[index - 1] : undefined;
 }
 
-/** Every key and value, in key order. */
+/** Lists every key with its value, in key order. */
 export function entriesOf<Value>(tree: Tree<Value>): [Key, Value][] {
   const entries: [Key, Value][] = [];
   function visit({ keys, values, children }: Tree<Value>): void {
@@ -102,7 +106,7 @@ function copyOf<Value>({ keys, values, children }: Tree<Value>): Tree<Value> {
     : { keys: keys.slice(), values, children: children.slice() };
 }
 
-/** How many of the sorted keys are not after `key`. */
+/** Counts the sorted keys that are equal to `key` or come before it. */
 function countUpTo(keys: readonly Key[], key: Key): number {
   let low = 0;
   let high = keys.length;

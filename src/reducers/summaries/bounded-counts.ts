@@ -3,7 +3,10 @@ import { toReducer, type Reducer } from '../core/reducer.js';
 import { emptyTree, entriesOf, update, valueOf, type Tree } from '../structures/tree.js';
 import type { Count } from './counts.js';
 
-/** Counts of strings that a log can vary without end. Past the limit, new ones count under {@link OTHER_KEY}. */
+/**
+ * Counts strings of which a log may hold any number. Once the limit is reached, new strings are counted under {@link
+ * OTHER_KEY}.
+ */
 export interface BoundedCounts {
   readonly size: number;
   readonly counts: Tree<number>;
@@ -31,14 +34,14 @@ export function mergeCounts(earlier: BoundedCounts, later: BoundedCounts): Bound
   return entriesOf(later.counts).reduce((sum, [key, count]) => addCount(sum, String(key), count, false), earlier);
 }
 
-/** Most frequent first; ties in key order. */
+/** Lists the counts with the highest first. Equal counts are in key order. */
 export function listCounts({ counts }: BoundedCounts): Count[] {
   return entriesOf(counts)
     .map(([key, count]) => ({ key: String(key), count }))
     .sort((a, b) => b.count - a.count);
 }
 
-/** As `countBy`, in bounded memory. */
+/** Counts as `countBy` does, but keeps a limited number of distinct keys. */
 export function countCauses<In>(causeOf: (input: In) => string | null): Reducer<In, Count[]> {
   return select(
     causeOf,

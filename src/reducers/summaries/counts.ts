@@ -4,13 +4,27 @@ import { groupBy } from './group.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 import type { Key } from '../structures/tree.js';
 
-/** How often a key occurred. */
+/**
+ * How often one key occurred.
+ *
+ * @category Summaries
+ */
 export interface Count<K = string> {
+  /** The value that was counted. */
   readonly key: K;
+  /** The number of inputs that had this key. */
   readonly count: number;
 }
 
-/** The number of inputs. */
+/**
+ * Counts the inputs.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * console.log(run(parseKlog(text), onRecords(count())), 'records');
+ * ```
+ */
 export function count(): Reducer<unknown, number> {
   return toReducer<number, unknown, number>({
     init: () => 0,
@@ -20,7 +34,17 @@ export function count(): Reducer<unknown, number> {
   });
 }
 
-/** Most frequent first; ties in key order. */
+/**
+ * Counts the inputs by the key that your function returns, and skips those for which it returns `null` or `undefined`.
+ * The most frequent key comes first, and keys with equal counts are in ascending order.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const byFile = countBy((entry) => entry.source?.file);
+ * for (const { key, count } of run(parseKlog(text), byFile)) console.log(count, key);
+ * ```
+ */
 export function countBy<K extends Key, In = KlogEntry>(
   key: (input: In) => K | null | undefined,
 ): Reducer<In, Count<K>[]> {
@@ -29,7 +53,16 @@ export function countBy<K extends Key, In = KlogEntry>(
   );
 }
 
-/** The number of records of each severity. */
+/**
+ * Counts the records of each severity. Text entries are not counted.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const { warning, error } = run(parseKlog(text), countBySeverity());
+ * console.log(`${warning} warnings and ${error} errors`);
+ * ```
+ */
 export function countBySeverity(): Reducer<KlogEntry, Record<Severity, number>> {
   return toReducer<Record<Severity, number>, KlogEntry, Record<Severity, number>>({
     init: () => ({ info: 0, warning: 0, error: 0, fatal: 0 }),

@@ -4,20 +4,37 @@ import { readNumber } from '../core/combinators.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../structures/tree.js';
 
-/** Percentiles are within 1% of the nearest-rank value; the rest is exact. */
+/**
+ * Statistics of a set of numbers. Each percentile is a value that occurred, within 1% of the exact (nearest-rank)
+ * percentile. The other members are exact.
+ *
+ * @category Summaries
+ */
 export interface Distribution {
+  /** The number of values. */
   readonly count: number;
+  /** The sum of the values. */
   readonly sum: number;
+  /** The lowest value. */
   readonly min: number;
+  /** The highest value. */
   readonly max: number;
+  /** The sum divided by the count. */
   readonly mean: number;
+  /** The median: at least half of the values are at or below it. */
   readonly p50: number;
+  /** At least 90% of the values are at or below this one. */
   readonly p90: number;
+  /** At least 95% of the values are at or below this one. */
   readonly p95: number;
+  /** At least 99% of the values are at or below this one. */
   readonly p99: number;
 }
 
-/** Values within 1% of each other. The highest stands for them all, so a percentile is always a value that occurred. */
+/**
+ * Values within 1% of each other. A percentile is the highest value of its bucket, so it is always a value that
+ * occurred.
+ */
 interface Bucket {
   readonly count: number;
   readonly lowest: number;
@@ -31,10 +48,20 @@ interface Histogram {
 
 /** A bucket spans a factor of e^0.0098, just under 1.01. */
 const BUCKET_LOG_WIDTH = 0.0098;
-/** Lifts the bucket of the smallest double above zero, so that buckets sort as their values do. */
+/** With this added, even the smallest positive number has a positive bucket, so buckets sort as their values do. */
 const BUCKET_OFFSET = 100_000;
 
-/** In bounded memory; `null` if there were no values. */
+/**
+ * Describes the numbers that your function returns, in bounded memory. It skips an input for which the function returns
+ * `null`, `undefined` or a number that is not finite. The result is `null` if there were no numbers.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const durations = run(parseKlog(text), distribution((entry) => entry.trace?.durationMs));
+ * console.log(durations?.p50, durations?.max);
+ * ```
+ */
 export function distribution<In = KlogEntry>(
   value: (input: In) => number | null | undefined,
 ): Reducer<In, Distribution | null> {
@@ -72,7 +99,7 @@ function mergeBuckets(a: Bucket, b: Bucket): Bucket {
   return { count: a.count + b.count, lowest: Math.min(a.lowest, b.lowest), highest: Math.max(a.highest, b.highest) };
 }
 
-/** JSON has no Infinity. */
+/** A state must survive JSON, which has no Infinity, so a sum stops at the largest finite number. */
 function finiteSum(a: number, b: number): number {
   return Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, a + b));
 }

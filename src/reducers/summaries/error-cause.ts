@@ -3,10 +3,13 @@ import { firstLine } from '../../support/strings.js';
 import { findClosingQuote, scanQuoted } from '../../syntax/go-string.js';
 import { maskWords } from './mask.js';
 
-/** Go wraps an error behind a colon, and gRPC behind `desc = `. A quote opens text in which neither counts. */
+/**
+ * Go puts a wrapped error after a colon, and gRPC puts it after `desc = `. Quotes are matched so that quoted text can
+ * be skipped.
+ */
 const LINK_END = /: |desc = |"/g;
 const ADVICE_START = /; |"/g;
-/** How the API client quotes a response that is no Status. */
+/** The API client writes this before it quotes a response that is not a Status object. */
 const SERVER_ERROR = 'an error on the server (';
 /** `crypto/x509` adds this link to say why a certificate is not valid now. */
 const CERTIFICATE_DATES = 'current time ';
@@ -17,10 +20,13 @@ const LETTER = /\p{L}/u;
 const MAX_QUOTE_DEPTH = 8;
 
 /**
- * Why it failed: the end of the Go error chain in the `err` or `error` field, else in the message of a warning or
- * worse, with names and numbers masked, such as `connection refused`. `null` if there is none. A guess, which may
- * improve.
+ * Returns the root cause of an entry's error, such as `connection refused`, or `null` if the entry has none.
  *
+ * The cause is the last link of the Go error chain in the `err` or `error` field. Without such a field, the chain is
+ * the message of a warning, an error or a fatal record. Names and numbers are replaced by `<*>`, so that repeats are
+ * equal. This is a heuristic, and its results may improve in later versions.
+ *
+ * @category Summaries
  * @example
  * ```ts
  * for (const { key, count } of run(parseKlog(text), countBy(errorCause))) console.log(count, key);
@@ -32,9 +38,10 @@ export function errorCause(entry: KlogEntry): string | null {
 }
 
 /**
- * The links of the chain that {@link errorCause} reads, outermost first and unmasked, with quoted chains opened. Empty
- * if there is none.
+ * Returns every link of the error chain that {@link errorCause} reads, with the outermost first and nothing masked. A
+ * chain that is quoted inside another is split too. The list is empty if the entry has no error.
  *
+ * @category Summaries
  * @example
  * ```ts
  * for (const entry of parseKlog(text)) console.log(errorChain(entry).join(' > '));
@@ -44,7 +51,7 @@ export function errorChain(entry: KlogEntry): string[] {
   return linksOf(chainOf(entry) ?? '');
 }
 
-/** The text of a record's error field. */
+/** Returns the text of the `err` field or, failing that, of the `error` field. */
 export function errorField(entry: KlogEntry): string | null {
   return fieldText(entry, 'err') || fieldText(entry, 'error') || null;
 }
@@ -56,7 +63,7 @@ function chainOf(entry: KlogEntry): string | null {
   return line.includes(': ') ? line : null;
 }
 
-/** The last link of an error's text that says something, masked. */
+/** Returns the last link of an error's text that has words in it, with names and numbers masked. */
 export function causeOfChain(chain: string): string | null {
   const cause = causeAsWritten(chain);
   return cause && maskWords(cause, 'cause');
@@ -89,7 +96,10 @@ function lastCause(links: readonly string[]): string | null {
   return null;
 }
 
-/** `separators` is global, and matches a quote too. A quote that is never closed is an ordinary character. */
+/**
+ * `separators` must be a global regex that also matches `"`. A quote that is never closed counts as an ordinary
+ * character.
+ */
 function splitOutsideQuotes(text: string, separators: RegExp): string[] {
   const parts: string[] = [];
   let start = 0;
@@ -109,7 +119,7 @@ function splitOutsideQuotes(text: string, separators: RegExp): string[] {
   return parts;
 }
 
-/** The last of several errors, which Go prints as `[a: b, c: d]`, ends in the list's bracket. */
+/** Go prints several errors as `[a: b, c: d]`, so the last link ends in a bracket that belongs to the list. */
 function withoutListEnd(link: string): string {
   if (!link.endsWith(']')) return link;
   let unopened = 0;
@@ -119,12 +129,12 @@ function withoutListEnd(link: string): string {
   return link.slice(0, end);
 }
 
-/** A chain that a message puts in single quotes ends in one that its last link did not open. */
+/** If a message puts a whole chain in single quotes, the last link ends in a quote that is not part of it. */
 function withoutClosingQuote(link: string): string {
   return link.endsWith("'") && !OPENING_QUOTE.test(link) ? withoutRemark(link.slice(0, -1)) : link;
 }
 
-/** The text of another chain, if the link does no more than quote it. */
+/** If a link only quotes another chain, returns the text of that chain. */
 function quotedChain(link: string): string | null {
   if (link.startsWith(SERVER_ERROR)) return scanQuoted(link, SERVER_ERROR.length, link.length)?.value ?? null;
   const quoted = scanQuoted(link, 0, link.length);

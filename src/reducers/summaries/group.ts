@@ -6,8 +6,22 @@ import type { Uninferred } from '../core/uninferred.js';
 import { emptyTree, entriesOf, union, update, type Key, type Tree } from '../structures/tree.js';
 
 /**
- * One result per key: numbers ascending, then strings by code unit.
+ * The result of {@link groupBy} for one key.
  *
+ * @category Building reducers
+ */
+export interface Group<K, Value> {
+  /** The key that the group's inputs share. */
+  key: K;
+  /** The inner reducer's result for those inputs. */
+  value: Value;
+}
+
+/**
+ * Runs a reducer separately for each key that your function returns, and skips the inputs for which it returns `null`
+ * or `undefined`. The groups are sorted by key: numbers in ascending order, and then strings by code unit.
+ *
+ * @category Building reducers
  * @example
  * ```ts
  * const byFile = groupBy((entry) => entry.source?.file, countBySeverity());
@@ -17,10 +31,10 @@ import { emptyTree, entriesOf, union, update, type Key, type Tree } from '../str
 export function groupBy<K extends Key, Out, In = KlogEntry>(
   key: (input: In) => K | null | undefined,
   reducer: Reducer<Uninferred<In>, Out>,
-): Reducer<In, { key: K; value: Out }[]> {
+): Reducer<In, Group<K, Out>[]> {
   checkFunction('key', key);
   const inner = toFold(reducer);
-  return toReducer<Tree<ReducerState>, In, { key: K; value: Out }[]>({
+  return toReducer<Tree<ReducerState>, In, Group<K, Out>[]>({
     init: emptyTree,
     step(groups, input, isOwned) {
       const name = key(input);

@@ -5,7 +5,16 @@ import { detach } from '../structures/copy.js';
 import { append, emptyList, toArray, toList, type List } from '../structures/list.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 
-/** The first inputs. `Infinity` keeps them all. */
+/**
+ * Keeps the first `limit` inputs, in order. A limit of `Infinity` keeps them all.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const firstErrors = filter((entry) => isAtLeast(entry, 'error'), take(3));
+ * for (const { message } of run(parseKlog(text), firstErrors)) console.log(message);
+ * ```
+ */
 export function take<In = KlogEntry>(limit: number): Reducer<In, In[]> {
   checkLimit(limit);
   return toReducer<List<In>, In, In[]>({
@@ -17,7 +26,15 @@ export function take<In = KlogEntry>(limit: number): Reducer<In, In[]> {
   });
 }
 
-/** The last inputs, oldest first. `Infinity` keeps them all. */
+/**
+ * Keeps the last `limit` inputs, in order. A limit of `Infinity` keeps them all.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * for (const { message } of run(parseKlog(text), takeLast(5))) console.log(message);
+ * ```
+ */
 export function takeLast<In = KlogEntry>(limit: number): Reducer<In, In[]> {
   checkLimit(limit);
   const latest = (kept: List<In>): In[] => toArray(kept).slice(Math.max(0, kept.length - limit));
@@ -40,13 +57,23 @@ interface Scored<In> {
 }
 
 interface Ranking<In> {
-  /** Up to twice the limit, so that sorting them is rare. */
+  /** Up to twice the limit are held, so that they seldom need to be sorted. */
   readonly candidates: List<Scored<In>>;
-  /** The score to beat, once `limit` inputs have reached it. */
+  /** The score that a new input must beat. It is `null` until the candidates have first been cut to the limit. */
   readonly floor: number | null;
 }
 
-/** Highest first; ties in input order. */
+/**
+ * Keeps the `limit` inputs with the highest scores, highest first. Inputs with equal scores stay in their order. An
+ * input is skipped if its score is `null`, `undefined` or not finite.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const slowest = topBy(3, (entry) => entry.trace?.durationMs);
+ * for (const { trace } of run(parseKlog(text), slowest)) console.log(trace?.name, trace?.durationMs);
+ * ```
+ */
 export function topBy<In = KlogEntry>(
   limit: number,
   score: (input: In) => number | null | undefined,

@@ -7,8 +7,9 @@ const SLASH = 0x2f;
 const NINE = 0x39;
 
 /**
- * The first line, with a mask for each word that holds a quoted string, a digit, or a `.` or `/` before its end.
- * Adjacent masks become one. In an error's cause, a word with `=` varies too, and `i/o` does not.
+ * Returns the first line of a text, with `<*>` in place of each word that is likely to vary: one that holds a quoted
+ * string, a digit, or a `.` or `/` before its end. Adjacent masks become one. In an error's cause, a word with `=` is
+ * masked too, and `i/o` is kept.
  */
 export function maskWords(text: string, kind: 'template' | 'cause' = 'template'): string {
   const line = firstLine(text);
@@ -35,7 +36,7 @@ export function maskWords(text: string, kind: 'template' | 'cause' = 'template')
   return masked;
 }
 
-/** A string that is never closed runs to the end. */
+/** A quoted string that is never closed runs to the end of the line. */
 function endOfQuoted(line: string, start: number): number {
   const close = findClosingQuote(line, start, line.length);
   return close < 0 ? line.length - 1 : close;

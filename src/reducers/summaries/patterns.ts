@@ -10,40 +10,80 @@ import type { Reducer } from '../core/reducer.js';
 import { fileNameOf, templateOf } from './template.js';
 import { timeRange, type TimeRange } from './time-range.js';
 
-/** Records that differ only in their varying words. */
+/**
+ * A group of records with the same severity and file, whose messages differ only in names, numbers and the like.
+ *
+ * @category Summaries
+ */
 export interface Pattern {
   /**
-   * Equal across runs and input orders within one version of the library, and free of line numbers and
-   * directories. So it is equal in the text and JSON formats too, except for a warning or a fatal record, which JSON
-   * does not mark.
+   * A hash of the severity, the file's name and the template, for finding the same pattern in another log. It may
+   * change between versions of the library. Line numbers and directories do not affect it, so it is the same in klog's
+   * text and JSON formats, except for warnings and fatal records, which JSON does not mark.
    */
   readonly id: string;
+  /** The severity that the records share. */
   readonly severity: Severity;
+  /** The source file that logged the first of the records. */
   readonly file: string;
   /** The first line of the message, with `<*>` for the words that vary. */
   readonly template: string;
+  /** The number of records. */
   readonly count: number;
+  /** The times of the earliest and the latest record. */
   readonly range: TimeRange;
-  /** The records' `errorCause`s, most frequent first. Past 1,000 distinct ones, the rest count under `<other>`. */
+  /**
+   * The records counted by {@link errorCause}, most frequent first. After 1,000 distinct causes, the rest are counted
+   * under `<other>`.
+   */
   readonly causes: Count[];
-  /** The first matching record. */
+  /** The first of the records. */
   readonly sample: KlogRecord;
 }
 
-/** The result of {@link comparePatterns}. In each list the worst severity comes first. */
+/**
+ * How the patterns of a target log differ from those of a baseline. Each list has the worst severity first.
+ *
+ * @category Summaries
+ */
 export interface PatternComparison {
+  /** The patterns that only the target has. */
   added: Pattern[];
+  /** The patterns that only the baseline has. */
   removed: Pattern[];
-  changed: { before: Pattern; after: Pattern }[];
-  /** Patterns of both runs that now fail for a cause that the good run's did not, unless those overflowed. */
-  addedCauses: { pattern: Pattern; causes: Count[] }[];
+  /** The patterns whose count in one log is at least three times that in the other, and at least 10 more. */
+  changed: {
+    /** The pattern in the baseline. */
+    before: Pattern;
+    /** The pattern in the target. */
+    after: Pattern;
+  }[];
+  /**
+   * The patterns of both logs that have new error causes in the target. A pattern with over 1,000 causes in the
+   * baseline is left out, since not all of them were kept.
+   */
+  addedCauses: {
+    /** The pattern in the target. */
+    pattern: Pattern;
+    /** Its causes that the baseline does not have. */
+    causes: Count[];
+  }[];
 }
 
-/** Runs differ in length, so only a count that is this many times the other, and this much more, has changed. */
+/** Logs differ in length, so a count has changed only if it differs both by this factor and by this number. */
 const CHANGE_FACTOR = 3;
 const CHANGE_COUNT = 10;
 
-/** Folds repeats into templates, most frequent first. */
+/**
+ * Groups records whose messages differ only in names, numbers and the like, so that a long log becomes a short list.
+ * The most frequent pattern comes first.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * for (const { count, template } of run(parseKlog(text), patterns())) console.log(count, template);
+ * ```
+ */
 export function patterns(): Reducer<KlogEntry, Pattern[]> {
   const each = combine({
     count: count(),
@@ -65,8 +105,8 @@ export function patterns(): Reducer<KlogEntry, Pattern[]> {
 }
 
 /**
- * A 53-bit hash: numbers are faster to look up than long strings, and a collision among a million patterns
- * has odds of 1 in 18,000.
+ * The key is a 53-bit hash, because numbers are faster to look up than long strings. Among a million patterns, the odds
+ * of a collision are 1 in 18,000.
  */
 function patternKey(record: KlogRecord): number {
   const text = `${record.severity} ${fileNameOf(record)}\n${templateOf(record)}`;
@@ -81,8 +121,9 @@ function patternKey(record: KlogRecord): number {
 }
 
 /**
- * What differs from a good run; in each list the worst severity comes first.
+ * Compares two results of {@link patterns}, usually those of a good run and a bad one.
  *
+ * @category Summaries
  * @example
  * ```ts
  * const [good = [], bad = []] = [text, otherText].map((log) => run(parseKlog(log), patterns()));

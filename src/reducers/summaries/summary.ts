@@ -4,21 +4,38 @@ import { countBy, countBySeverity, type Count } from './counts.js';
 import { toFold, toReducer, type Reducer, type ReducerState } from '../core/reducer.js';
 import { timeRange, type TimeRange } from './time-range.js';
 
-/** The result of {@link summary}. */
+/**
+ * The result of {@link summary}.
+ *
+ * @category Summaries
+ */
 export interface Summary {
+  /** The number of records. */
   readonly records: number;
+  /** The number of records of each severity. */
   readonly bySeverity: Record<Severity, number>;
-  /** Records whose `format` is `'structured'`. */
+  /** The number of records whose `format` is `'structured'`. */
   readonly structured: number;
+  /** The number of records that hold a Trace. */
   readonly traces: number;
-  /** Text entries that are not blank. */
+  /** The number of text entries that are not blank. */
   readonly textLines: number;
-  /** By code, most frequent first. */
+  /** The parser's diagnostics, counted by their code, most frequent first. */
   readonly diagnostics: Count[];
+  /** The times of the earliest and the latest record; `null` if there were no records. */
   readonly range: TimeRange | null;
 }
 
-/** What a log is, and whether its parse can be trusted. */
+/**
+ * Gives an overview of a log: what it holds, which time it covers, and what the parser could not read.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const { records, textLines, diagnostics } = run(parseKlog(text), summary());
+ * console.log(`${records} records and ${textLines} other lines`, diagnostics);
+ * ```
+ */
 export function summary(): Reducer<KlogEntry, Summary> {
   const parts = combine({
     bySeverity: countBySeverity(),

@@ -3,14 +3,21 @@ import type { Timestamp } from '../../model/timestamp.js';
 import { elapsedMs, microsFromJanuary, microsFromJuly } from '../../time/undated.js';
 import { toReducer, type Reducer } from '../core/reducer.js';
 
-/** From the earliest time to the latest. */
+/**
+ * A stretch of time.
+ *
+ * @category Summaries
+ */
 export interface TimeRange {
+  /** The earliest time. */
   readonly start: Timestamp;
+  /** The latest time. */
   readonly end: Timestamp;
+  /** The milliseconds from `start` to `end`. */
   readonly durationMs: number;
 }
 
-/** The lowest and highest times on one scale. */
+/** The earliest and the latest time, and their places on one scale of microseconds. */
 interface Ends {
   start: Timestamp;
   end: Timestamp;
@@ -19,8 +26,8 @@ interface Ends {
 }
 
 /**
- * Undated times have no order of their own, so they are ranked on two scales, one of which does not break
- * at New Year.
+ * Without a year, 31 December may be before or after 1 January. So undated times are ranked twice, in a year that
+ * starts in January and in one that starts in July, and the shorter range wins.
  */
 interface RangeState {
   dated: Ends | null;
@@ -30,7 +37,17 @@ interface RangeState {
 
 const MS_PER_YEAR = 31_536_000_000; // 365 days
 
-/** The earliest and latest record, in whatever order they come; `null` if there were none. */
+/**
+ * Finds the times of the earliest and the latest record, in whatever order the records come. The result is `null` if
+ * there were none.
+ *
+ * @category Summaries
+ * @example
+ * ```ts
+ * const range = run(parseKlog(text), timeRange());
+ * if (range) console.log(`The log covers ${range.durationMs / 1000} seconds`);
+ * ```
+ */
 export function timeRange(): Reducer<KlogEntry, TimeRange | null> {
   return rangeOfTimes();
 }
@@ -39,7 +56,7 @@ export interface Timed {
   readonly timestamp: Timestamp | null;
 }
 
-/** As `timeRange`, for anything that has a time. */
+/** Does what `timeRange` does, for any input that has a timestamp. */
 export function rangeOfTimes(): Reducer<Timed, TimeRange | null> {
   return toReducer<RangeState, Timed, TimeRange | null>({
     init: () => ({ dated: null, fromJanuary: null, fromJuly: null }),

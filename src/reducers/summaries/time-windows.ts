@@ -7,12 +7,24 @@ import { clockFromJanuary, microsFromJanuary, microsFromJuly } from '../../time/
 import { toFold, toReducer, type Reducer, type ReducerState } from '../core/reducer.js';
 import { emptyTree, entriesOf, union, update, type Tree } from '../structures/tree.js';
 
+/**
+ * The result of {@link groupByTime} for one window.
+ *
+ * @category Building reducers
+ */
+export interface TimeWindow<Value> {
+  /** The time at which the window starts, in the time zone of its first record. */
+  start: Timestamp;
+  /** The inner reducer's result for the records in the window. */
+  value: Value;
+}
+
 interface Window {
   readonly start: Timestamp;
   readonly state: ReducerState;
 }
 
-/** Dated windows count from the epoch and undated ones from 1 January, so they meet only in `finish`. */
+/** Dated windows are counted from 1970 and undated ones from 1 January, so the two are kept apart until `finish`. */
 interface Windows {
   readonly dated: Tree<Window>;
   readonly undated: Tree<Window>;
@@ -21,8 +33,10 @@ interface Windows {
 const MAX_WIDTH_MS = 1e12;
 
 /**
- * One result per non-empty window, oldest first. Works on undated records too.
+ * Runs a reducer separately for each window of `widthMs` milliseconds. The oldest window comes first, and windows
+ * without records are left out. It also works on records whose year is unknown.
  *
+ * @category Building reducers
  * @example
  * ```ts
  * for (const { start, value } of run(parseKlog(text), groupByTime(60_000, count()))) {
@@ -33,7 +47,7 @@ const MAX_WIDTH_MS = 1e12;
 export function groupByTime<Out>(
   widthMs: number,
   reducer: Reducer<KlogRecord, Out>,
-): Reducer<KlogEntry, { start: Timestamp; value: Out }[]> {
+): Reducer<KlogEntry, TimeWindow<Out>[]> {
   checkNumber('widthMs', widthMs, 'from 0.001 to 1e12 milliseconds', (ms) => ms >= 0.001 && ms <= MAX_WIDTH_MS);
   const widthMicros = Math.round(widthMs * 1000);
   const inner = toFold(reducer);
@@ -52,7 +66,7 @@ export function groupByTime<Out>(
     );
   }
 
-  return toReducer<Windows, KlogEntry, { start: Timestamp; value: Out }[]>({
+  return toReducer<Windows, KlogEntry, TimeWindow<Out>[]>({
     init: () => ({ dated: emptyTree(), undated: emptyTree() }),
     step(windows, entry, isOwned) {
       if (!isRecord(entry)) return windows;
@@ -70,7 +84,7 @@ export function groupByTime<Out>(
   });
 }
 
-/** A window's start, on the same clock as the first record in it. */
+/** Returns a window's start, in the time zone of the first record in it. */
 function windowStart(first: Timestamp, startMicros: number): Timestamp {
   if (first.year === null) return undated(clockFromJanuary(startMicros));
   const offsetMs = offsetMsOf(first);

@@ -11,19 +11,26 @@ import { maskWords } from '../../../reducers/summaries/mask.js';
 import { rangeOfTimes } from '../../../reducers/summaries/time-range.js';
 import type { CrashEvent } from './crash-event.js';
 
-/** Crashes that are alike. */
+/** Crashes that have the same kind and origin, and the same message apart from names and numbers. */
 export interface Crash {
   /**
-   * `'fatal'` is an F record, `'exit'` the error that a command prints as it ends, `'recovered'` a panic that was
-   * caught.
+   * `'panic'` is a Go panic or a fatal error of the runtime, and `'fatal'` is a fatal record. `'exit'` is the error
+   * that a program logs as it ends, and `'recovered'` is a panic that was caught. Later versions may add values.
    */
   readonly kind: 'panic' | 'fatal' | 'exit' | 'recovered' | (string & {});
-  /** The first line of the first one's reason, without `panic: `; for an exit, its `err`. */
+  /** The first line of the reason that the first of these crashes gave, without a prefix such as `panic: `. */
   readonly message: string;
-  /** The function that failed: the stack's first outside the runtime, klog and the crash handlers. */
+  /**
+   * The function that failed: the first in the stack outside the runtime, klog and the crash handlers. It is `null`
+   * without a stack.
+   */
   readonly origin: string | null;
+  /** The number of crashes. */
   readonly count: number;
-  /** A panic has no time, so it takes its collector's, else that of the record before it; `null` if there is none. */
+  /**
+   * The times of the earliest and the latest crash; `null` if none is known. Go prints no time with a panic, so it
+   * takes the time that a log collector gave it, or else that of the record before it.
+   */
   readonly range: TimeRange | null;
 }
 
@@ -34,13 +41,17 @@ export interface CrashRow {
 }
 
 interface CrashCount extends Omit<Crash, 'range'>, Pick<CrashRow, 'evidence'> {
-  /** A state of `times`. */
+  /** The state of the `times` fold for these crashes. */
   readonly times: ReducerState;
-  /** One came before any record, and will take its time from an earlier part of the log. */
+  /**
+   * Whether one of them came before any record. It takes its time from an earlier part of the log, if one is merged.
+   */
   readonly lacksTime: boolean;
 }
 
-/** By kind, origin and masked message, in the order of their first crashes. */
+/**
+ * The key is made of the kind, the origin and the masked message. The counts are in the order of their first crashes.
+ */
 export type CrashCounts = OrderedMap<CrashCount>;
 
 export const NO_CRASHES: CrashCounts = /* @__PURE__ */ emptyOrderedMap();
@@ -54,7 +65,7 @@ export function countOne({ kind, message, stack, timestamp, evidence }: CrashEve
   return updateInOrder(emptyOrderedMap<CrashCount>(), `${kind} ${origin ?? ''} ${maskWords(message)}`, () => one, true);
 }
 
-/** `timeBetween` is that of the last record before `later`. */
+/** `timeBetween` is the time of the last record before `later`. Crashes in `later` that lack a time take it. */
 export function joinCounts(
   earlier: CrashCounts,
   later: CrashCounts,
@@ -72,7 +83,7 @@ export function joinCounts(
   });
 }
 
-/** Most frequent first; of equal ones, the earliest. One that lacks a time came before every record. */
+/** Lists the most frequent first, and among equals the earliest. A crash without a time came before every record. */
 export function listCrashes(counts: CrashCounts): CrashRow[] {
   const startOf = (crash: CrashCount) => (crash.lacksTime ? undefined : times.finish(crash.times)?.start);
   const earlierFirst = (a: Timestamp | undefined, b: Timestamp | undefined): number =>

@@ -23,7 +23,7 @@ export interface CrashEvent {
 export interface CrashInput {
   readonly entry: KlogEntry;
   readonly crash: CrashEvent | null;
-  /** This one is a crash only if the records around it say so. */
+  /** An `Error: ` line, which is a crash only if the records around it show that the process ended. */
   readonly errorLine: CrashEvent | null;
 }
 
@@ -48,13 +48,19 @@ function crashEvent(entry: KlogEntry): CrashEvent | null {
   return reason === null ? null : toEvent('exit', reason, timestamp);
 }
 
-/** Cobra's last line, which has no header. Further down than a message's second line, it is quoted output. */
+/**
+ * Reads the `Error: ` line that cobra prints when a command fails. It has no header, so it may be parsed as the second
+ * line of the record before it. Further down in a message, such a line is quoted output.
+ */
 function errorLine({ kind, format, severity, message, timestamp }: KlogEntry): CrashEvent | null {
   const text = kind === 'text' ? message : format === 'printf' && severity !== 'fatal' ? laterLines(message) : '';
   return text.startsWith(CRASH.bareError) ? toEvent('exit', text.slice(CRASH.bareError.length), timestamp) : null;
 }
 
-/** Every line of a panic has its format, but only the first has its sign. An indented sign is the same panic. */
+/**
+ * Every line of a panic has the format `go-panic`, but only the first starts with a prefix such as `panic: `. An
+ * indented prefix belongs to the same panic.
+ */
 function panicEvent({ message, envelope }: TextEntry): CrashEvent | null {
   if (message.startsWith(CRASH.preface) || findForeignSign(message)?.format !== 'go-panic') return null;
   const reason = message.replace(CRASH.panicPrefix, '').trimEnd().replace(CRASH.thrownAgain, '');
@@ -72,14 +78,17 @@ function observedPanic(record: KlogRecord): CrashEvent | null {
   return toEvent('recovered', nonEmptyField(record, CRASH.panicField) ?? message, timestamp, stack);
 }
 
-/** A value that is no string is written twice, as `%#v (%v)`. The second may go on in the next line. */
+/**
+ * A panic's value that is not a string is written twice, as `%#v (%v)`. This keeps the second form, which may continue
+ * on the next line.
+ */
 function withoutGoValue(line: string): string {
   const valueEnd = endOfGoValue(line);
   if (!line.startsWith(' (', valueEnd) || !CRASH.goValue.test(line.slice(0, valueEnd))) return line;
   return line.slice(valueEnd + 2, line.endsWith(')') ? -1 : undefined);
 }
 
-/** The first space outside quotes and brackets. */
+/** Returns the index of the first space outside quotes and brackets. */
 function endOfGoValue(line: string): number {
   for (let at = 0, depth = 0; at < line.length; at++) {
     const character = line.charAt(at);

@@ -5,7 +5,8 @@ import { errorLines } from './error-lines.js';
 import { panicsAndExits } from './panics-and-exits.js';
 
 /**
- * Why a process died, or nearly did. A crash loop is one row.
+ * Lists the panics, fatal errors and exits in a log, with the most frequent first. Crashes that are alike are counted
+ * together, so a crash loop is one item. Pass it the text entries too, because a panic's lines are not records.
  *
  * @example
  * ```ts

@@ -1,5 +1,5 @@
-// Cobra prints `Error: ` as a command ends, but messages quote other commands' output too. The records around the line
-// tell which it is.
+// Cobra prints a line that starts with `Error: ` when a command fails, but a message may also quote such a line from
+// another command. The records before and after the line show which of the two it is.
 import { elapsedMs, type Reducer, type Timestamp } from '../../../index.js';
 import { toReducer } from '../../../reducers/core/reducer.js';
 import { filterInOrder } from '../../../reducers/structures/ordered-map.js';
@@ -13,11 +13,14 @@ interface Neighbour {
 }
 
 interface NextRecord extends Neighbour {
-  /** If it logs a death itself. */
+  /** The message of the crash that the record itself logs, if any. */
   readonly crashMessage: string | null;
 }
 
-/** The lines at either end of a part of a log wait for a record of the part beside it. */
+/**
+ * A log may be folded in parts. The lines before a part's first record (`leading`) and after its last (`trailing`)
+ * cannot be judged until the parts beside it are merged.
+ */
 interface ErrorLinesState {
   readonly leading: CrashCounts;
   readonly first: NextRecord | null;
@@ -29,7 +32,7 @@ interface ErrorLinesState {
 /** No process is restarted this fast under the same pid. */
 const SAME_PROCESS_MS = 1000;
 
-/** The `Error: ` lines that were a process's last word. */
+/** Counts the `Error: ` lines after which a process ended. */
 export function errorLines(): Reducer<CrashInput, CrashCounts> {
   return toReducer<ErrorLinesState, CrashInput, CrashCounts>({
     init,
@@ -64,7 +67,7 @@ function merge(earlier: ErrorLinesState, later: ErrorLinesState): ErrorLinesStat
   return { ...earlier, exits, last: later.last, trailing: later.trailing };
 }
 
-/** A line is no exit if the process lived on, and no second one if the next record logs the same death. */
+/** A line does not count if the process went on logging, or if the next record logs the same crash again. */
 function exitsBetween(before: Neighbour | null, lines: CrashCounts, after: NextRecord | null): CrashCounts {
   if (after === null) return lines;
   if (before?.pid === after.pid && Math.abs(elapsedMs(before.timestamp, after.timestamp)) <= SAME_PROCESS_MS) {

@@ -4,7 +4,7 @@ import { countOne, joinCounts, NO_CRASHES, type CrashCounts } from './crash-coun
 import type { CrashEvent, CrashInput } from './crash-event.js';
 import { joinStacks, NO_STACK, readStack, type Stack } from './stack.js';
 
-/** A panic is many entries, which may lie in two parts of a log, so both ends of a part stay open. */
+/** A panic spans many entries. If a log is folded in parts, its stack may start in one part and end in the next. */
 interface PanicsState {
   /** The text before the first crash, which may be the rest of an earlier one's stack. */
   readonly leading: Stack;
@@ -15,11 +15,14 @@ interface PanicsState {
 }
 
 /**
- * Crashes whose stacks have ended. A panic that is observed is mostly thrown again, and is then one crash: so the
- * latest `recovered` ones are pending while they share a goroutine, and a panic on that goroutine replaces them.
+ * Crashes whose stacks have ended. Kubernetes logs `Observed a panic` and then usually throws the panic again, which is
+ * one crash and not two. So the latest `recovered` crashes of one goroutine are pending, and a panic that follows on
+ * that goroutine replaces them.
  */
 interface Closed {
-  /** The goroutine of a panic with nothing before it, which may replace what is pending in an earlier part. */
+  /**
+   * If the first crash is a panic, its goroutine. That panic may replace what is pending in an earlier part of the log.
+   */
   readonly firstPanicGoroutine: string | null;
   readonly counted: CrashCounts;
   readonly pending: { readonly goroutine: string; readonly counts: CrashCounts } | null;
@@ -27,7 +30,7 @@ interface Closed {
 
 const NONE_CLOSED: Closed = { firstPanicGoroutine: null, counted: NO_CRASHES, pending: null };
 
-/** Every crash but cobra's `Error: ` line. */
+/** Counts every crash except the `Error: ` line that cobra prints. */
 export function panicsAndExits(): Reducer<CrashInput, CrashCounts> {
   return toReducer<PanicsState, CrashInput, CrashCounts>({
     init,
@@ -69,7 +72,7 @@ function continueWith(part: PanicsState, lines: Stack): PanicsState {
   const { leading, open } = part;
   if (lines === NO_STACK) return part;
   if (open === null) return { ...part, leading: joinStacks(leading, lines) };
-  // Only these two always print a stack. After another crash, one that follows as text may be anybody's.
+  // Only these two kinds always print a stack. A stack that follows another kind may come from somewhere else.
   const hasStack = open.kind === 'panic' || open.kind === 'recovered';
   return hasStack ? { ...part, open: { ...open, stack: joinStacks(open.stack, lines) } } : part;
 }
@@ -85,7 +88,7 @@ function close(closed: Closed, crash: CrashEvent | null): Closed {
   return joinClosed(closed, one, null);
 }
 
-/** `timeBetween` is that of the last record before `later`. */
+/** `timeBetween` is the time of the last record before `later`. */
 function joinClosed(earlier: Closed, later: Closed, timeBetween: Timestamp | null): Closed {
   const { pending } = earlier;
   if (later.counted.size === 0) {

@@ -3,14 +3,14 @@ import { STACK } from '../wording.js';
 
 /** What a run of frames says about where a crash began. */
 interface Frames {
-  /** A `panic(` frame makes those before it handlers. */
+  /** Whether there is a `panic(` frame. The frames above it only handle the panic, so they are not its origin. */
   readonly hasPanic: boolean;
   readonly origin: string | null;
 }
 
 /** What some lines say about the first goroutine in them. Lines can be read in parts, and the parts joined. */
 export interface Stack {
-  /** Frames before any goroutine's title, which may continue one in earlier lines. */
+  /** The frames before any `goroutine N` line. They may continue a goroutine that began in earlier lines. */
   readonly leading: Frames;
   readonly goroutine: string | null;
   readonly frames: Frames;
@@ -21,7 +21,7 @@ export interface Stack {
 const NO_FRAMES: Frames = { hasPanic: false, origin: null };
 export const NO_STACK: Stack = { leading: NO_FRAMES, goroutine: null, frames: NO_FRAMES, isEnded: false };
 
-/** Stops at the second goroutine: a dump may hold thousands. */
+/** Reads the first goroutine of a stack dump and then stops, because a dump may hold thousands. */
 export function readStack(text: string): Stack {
   let stack = NO_STACK;
   for (let start = 0; start < text.length && !stack.isEnded;) {
