@@ -46,6 +46,24 @@ describe.each(LOGS)('a log generated with %j', (options) => {
       logs.chain((log) => fc.tuple(fc.constant(log), chunksOf(log.text))),
     ));
 
+  if (options.writers === undefined)
+    test('gives the same records when its parts are read with `after`', () =>
+      holds(
+        async ([{ text, starts }, seeds]) => {
+          const dating = { year: 2024, timeZone: 'UTC' };
+          const lines = text.split(/(?<=\n)/);
+          const cuts = seeds.map((seed) => (starts[seed % starts.length]?.lineNumber ?? 1) - 1).sort((a, b) => a - b);
+          const found = [];
+          [0, ...cuts].forEach((start, index) => {
+            const part = lines.slice(start, cuts[index]).join('');
+            found.push(...parseKlog(part, { ...dating, after: found.at(-1)?.timestamp }).filter(isRecord));
+          });
+          const timedAnswer = (record) => ({ ...answer(record), epochMicros: record.timestamp.epochMicros });
+          expect(found.map(timedAnswer)).toEqual(parseKlog(text, dating).filter(isRecord).map(timedAnswer));
+        },
+        fc.tuple(logs, fc.array(fc.nat(), { minLength: 1, maxLength: 4 })),
+      ));
+
   test('is covered by its entries and by its tokens', () =>
     holds(async ({ text }) => {
       losesNothing(text);
