@@ -9,18 +9,22 @@ import { findForeignSign } from '../syntax/foreign.js';
 import { findHeader, nextHeaderCandidate, scanHeader, withPlainSpaces } from '../syntax/header/header.js';
 import { scanTraceMarker } from '../syntax/trace/head.js';
 
-/** A JSON record, and a preamble, which would forge the year, are found behind any text. */
+/** The parser finds a JSON record, and a preamble that would forge the year, even after other text on the line. */
 const JSON_RECORD_OR_PREAMBLE = /"ts":|Log file created at|-- (?:Logs begin|Journal begins) at/;
-/** Some readers end a line at CR too. */
+/** Some programs that read logs end a line at CR too, and would take this for a header. */
 export const HEADER_AFTER_CR = /\r[IWEF]\d{4}/;
-/** A reader sees through these to what follows. */
+/** The parser skips these characters at the start of a line, and may find a record after them. */
 const STARTS_INVISIBLY = /^[\p{Cc}\ufeff]/u;
 const ANY_HEADER = 'I0101 00:00:00.000000       1 a:1] ';
-/** A single space is not enough, since a reader takes it for an accident of pasting. */
+/**
+ * Matches a line that is safely indented. One space is not enough, since the parser takes it for an accident of
+ * pasting.
+ */
 const IS_INDENTED = /^(?: ?\t| {2})/;
 
 /**
- * Whether a reader could find a record in these later lines of a message. An envelope may hide one in escapes or parts.
+ * Whether a parser could find a record in these later lines of a message. Envelopes are opened too, since one may hide
+ * a header in escapes or split it over partial lines.
  */
 export function holdsRecord(text: string, depth = 0): boolean {
   const plain = withPlainSpaces(text);
@@ -35,8 +39,8 @@ export function holdsRecord(text: string, depth = 0): boolean {
 }
 
 /**
- * Indents the later lines that would start a record, and those that would end this one first and
- * so expose the rest. `null` if indenting cannot protect the message.
+ * Indents each later line of a message that would start a record. It also indents each line that would end the message,
+ * since the lines after that would no longer be protected. Returns `null` if indenting cannot protect the message.
  */
 export function indentForgeries(message: string): string | null {
   if (HEADER_AFTER_CR.test(message)) return null;
@@ -45,10 +49,11 @@ export function indentForgeries(message: string): string | null {
   const firstEnd = first.endsWith('\r') ? first.length - 1 : first.length;
   const isPlain =
     scanPayload(first, 0, firstEnd, true, DISCARD) === null && scanPayload(first, 0, firstEnd, false, DISCARD) === null;
-  // A reader may close a very long record early, and then indenting protects nothing.
+  // The parser may close a very long record early, and then indenting protects nothing.
   if (!isPlain || scanTraceMarker(first, 0, firstEnd) !== null || later.length >= MAX_IDLE_LINES) return null;
   const indented = [first, ...later.map((line) => (needsIndent(line) ? `\t${line}` : line))].join('\n');
-  // After a message that looks finished, a sign counts at any indent.
+  // If the message looks finished, a line that looks like another program's ends it at any indentation. So the result
+  // is parsed as a check.
   const [, ...rest] = parseKlog(`${ANY_HEADER}${indented}\n`);
   return rest.every(({ format }) => format === 'blank') ? indented : null;
 }
@@ -60,8 +65,9 @@ function needsIndent(line: string): boolean {
 }
 
 /**
- * A pid of seven digits has no padding to show that its line is intact, so a header that the line
- * quotes would read as the next record of a collapsed log. A second space before its pid prevents that.
+ * Adds a second space before the pid of each header that a message quotes. It is needed when the record's own pid has
+ * seven digits. Such a pid has no padding to show that the line has kept its spaces, so a quoted header would be read
+ * as the next record of a collapsed log.
  */
 export function padQuotedHeaders(body: string): string {
   let padded = '';

@@ -5,9 +5,9 @@ import { quote, toGoJson } from './quote.js';
 
 const UNWRITABLE_KEY = /["=\n]/;
 
-/** `"message" key="text" n=3` */
+/** Writes a message and its fields as `"message" key="text" n=3`. */
 export function formatStructured(message: string, fields: Fields): string {
-  // A reader may miss the start of a block after an odd key, and take the block's lines for records.
+  // After a key that is empty or has a space, the parser may miss the start of a block and take its lines for records.
   const allowsBlocks = Object.keys(fields).every((key) => key !== '' && !key.includes(' '));
   let text = quote(message);
   for (const [key, value] of Object.entries(fields)) {
@@ -26,7 +26,8 @@ function formatValue(value: Json, allowsBlocks: boolean): string {
   const lines = value.split('\n');
   if (value.endsWith('\n')) {
     lines.pop();
-    // A block shows its final newline only if it has one line or an empty last one; a quoted string always does.
+    // A block keeps a value's final newline only if it has one line, or its last line is empty. A quoted string always
+    // keeps it.
     if (lines.length > 1 && lines.at(-1) !== '') return quote(value);
   }
   return `<\n\t${lines.join('\n\t')}\n >`;

@@ -21,7 +21,7 @@ export function formatClock(clock: WallClock): string {
   return `${pad(clock.month)}-${pad(clock.day)} ${formatTimeOfDay(clock)}`;
 }
 
-/** `04:55:21.398947` */
+/** Writes the time of day as `04:55:21.398947`. */
 export function formatTimeOfDay({ hour, minute, second, microsecond }: WallClock): string {
   return `${pad(hour)}:${pad(minute)}:${pad(second)}.${pad(microsecond, 6)}`;
 }

@@ -22,7 +22,7 @@ export function formatTrace(trace: Trace): string {
   return id === null ? `Trace ${text}` : text;
 }
 
-/** The form of Kubernetes 1.19 and later. */
+/** Writes the lines in the form of Kubernetes 1.19 and later. */
 function nestedLines({ name, fields, start, durationMs, steps }: Trace, year: string): string[] {
   const started = `${pad(start.day)}-${MONTH_NAMES[start.month - 1] ?? ''}-${year} ${formatTimeOfDay(start).slice(0, -3)}`;
   const head = `${quote(name)}${formatFields(fields)} (${started}) (total time: ${Math.trunc(durationMs)}ms):`;
@@ -39,7 +39,7 @@ function nestedStepLines({ kind, name, fields, durationMs, clock, steps }: Trace
   return [...lines.slice(0, -1), `${lines.at(-1) ?? ''}]`];
 }
 
-/** The older forms, whose steps have no clock. */
+/** Writes the lines in one of the older forms, whose steps have no clock. */
 function bracketedLines({ id, name, fields, start, durationMs, steps }: Trace, year: string): string[] {
   const started = `${year}-${pad(start.month)}-${pad(start.day)} ${formatTimeOfDay(start)} +0000 UTC`;
   const timing =
@@ -58,7 +58,10 @@ function formatFields(fields: TraceFields): string {
   return pairs.length === 0 ? '' : ` ${pairs.join(',')}`;
 }
 
-/** Go writes values unescaped. Where their line breaks could end the block or start a record, they are spelled out. */
+/**
+ * Go writes a trace's values without escapes. If a line break in one could end the block or start a record, all line
+ * breaks are written as `\n` and `\r`.
+ */
 function guard(lines: readonly string[]): readonly string[] {
   const isRisky = lines.some((line) => holdsRecord(line) || (line.includes('\n') && line.includes('] END')));
   return isRisky ? lines.map((line) => line.replaceAll('\n', '\\n').replaceAll('\r', '\\r')) : lines;

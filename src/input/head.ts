@@ -17,23 +17,38 @@ import { createChunkParser, parseKlog } from './text.js';
 
 /** What the start of an input shows about all of it. */
 export interface InputHead {
-  /** `'utf-16'` with or without a byte order mark; `'compressed'` for any archive, and then the rest says nothing. */
+  /**
+   * `'utf-16'` is given with or without a byte order mark. `'compressed'` is given for any archive, and the other
+   * members then mean nothing.
+   */
   readonly encoding: 'utf-8' | 'utf-16' | 'compressed';
-  /** A `'log'` is lines or JSON rows, and a `'collapsed-log'` has lost its newlines. The other two cannot be streamed. */
+  /**
+   * A `'log'` is lines of text or JSON rows, and a `'collapsed-log'` has lost its newlines. A JSON `'document'` and
+   * `'csv'` cannot be streamed.
+   */
   readonly form: 'log' | 'collapsed-log' | 'document' | 'csv';
-  /** `'unsorted'` is said only of JSON rows whose order matters, because some records span several of them. */
+  /**
+   * The order of the lines. JSON rows count as `'unsorted'` only where that matters, because a record spans several of
+   * them.
+   */
   readonly order: 'oldest-first' | 'newest-first' | 'unsorted';
   /** The first record's time, with the year and zone that the head shows further on; `null` if it has no record. */
   readonly firstTime: Timestamp | null;
   /** The entries that the head completes when it is read as a log. The `where` option does not apply. */
   readonly entries: KlogEntry[];
-  /** The parser that gave them, which can go on with the text after the head; `null` if the head is the whole input. */
+  /**
+   * The parser that gave those entries, which can go on with the rest of the input. It is `null` if the head is the
+   * whole input.
+   */
   readonly parser: PushParser<Chunk> | null;
 }
 
-/** In a part of a log, one or two falls in time may be threads that wrote out of turn. */
+/**
+ * How often the time must go backwards before a part of a log counts as newest first. Once or twice may be threads that
+ * wrote out of turn.
+ */
 const MIN_FALLS_IN_PART = 3;
-/** Only a JSON document is worth waiting for once its first line is this long. */
+/** Once an unfinished line is this long, its end is waited for only if it starts like a JSON document. */
 const LONG_LINE_LENGTH = 65_536;
 
 /**
@@ -80,11 +95,15 @@ function findEncoding(head: Chunk, text: string): InputHead['encoding'] {
   return hasUtf16Mark || fault === 'wrong-encoding' ? 'utf-16' : 'utf-8';
 }
 
-/** `parse` gives all the text's entries, including those that a push parser holds behind the start of a document. */
+/**
+ * Tells whether the text is a JSON document or CSV. `parse` must give all the text's entries, including those that a
+ * push parser would still hold back because the text starts like a document.
+ */
 function findExportForm(text: string, parse: () => KlogEntry[]): 'document' | 'csv' | null {
   const { form, start } = findForm(text);
   if (form !== 'document') return form === 'csv' ? form : null;
-  // A log may start with JSON. But in a document, only an array's last item can pass for a record on a line of its own.
+  // A log may start with JSON too. In a real document, at most one line can look like a bare record: the last item of
+  // an array, which has no comma after it.
   const bare = parse().filter(({ kind, envelope }) => kind === 'record' && envelope === null);
   if (bare.length > 1 || bare.some(({ pid }) => pid !== null)) return null;
   // A program may pass its klog on through another logger, whose lines then quote headers as a document does.
@@ -109,7 +128,10 @@ function findOrder(
   return isUnsorted ? 'unsorted' : 'oldest-first';
 }
 
-/** A push parser cannot go back to date its first records, so the head is parsed whole if later ones know better. */
+/**
+ * The time of the first record. If later records show a year or zone that the first lacks, the head is parsed again as
+ * a whole, because a push parser cannot go back to date it.
+ */
 function findFirstTime(text: string, records: readonly KlogRecord[], options: ParseOptions): Timestamp | null {
   const first = records[0]?.timestamp ?? null;
   if (

@@ -133,7 +133,10 @@ function nameOf(name: unknown): string | null {
   );
 }
 
-/** A time that cannot be read is data, not a mistake: the line is then dated without it. */
+/**
+ * Converts a line's time to text. An invalid time is bad data and not the caller's mistake, so it gives `null` and does
+ * not throw.
+ */
 function timeText(time: LogLine['time']): string | null {
   if (typeof time === 'string') return time;
   const epochMs = epochMsOfDate(time) ?? time;

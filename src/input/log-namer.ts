@@ -3,20 +3,29 @@ import type { Envelope } from '../model/envelope.js';
 import { describe } from '../support/arguments.js';
 import { detachString } from '../support/strings.js';
 
-/** `kubectl cluster-info dump` writes the first two, and `minikube logs` and `tail` the third. */
+/**
+ * These three start or end a section. `kubectl cluster-info dump` writes the first two, and `minikube logs` and `tail`
+ * the third.
+ */
 const DUMP_START = /^==== START logs for container (\S+) of pod (\S+) ====/;
 const DUMP_END = /^==== END logs /;
 const TITLE = /^\s*(?:\* )?==> (.+) <==\s*$/;
-/** A container's id, or an image's. */
+/** Matches the id of a container or an image, and captures its short form. */
 export const LONG_ID = /\b([\da-f]{12})[\da-f]{52}\b/g;
-/** docker compose's `name | ` and stern's `pod container `. Other prefixes change from line to line. */
+/**
+ * Matches the prefixes that name a log: docker compose's `name | ` and stern's `pod container `. Others may change from
+ * line to line.
+ */
 const NAMING_PREFIX = /^(?:([\w.-]+) +\| *|([a-z][a-z\d.-]+ [a-z][a-z\d.-]+(?: [a-z][a-z\d-]+)?) )$/;
 
 /**
- * One input may hold many logs: an export's pods, a journal's units, the sections of a dump. Call the result with each
- * of the input's entries, in order, for the name of its log. It starts with `inputName`, and is only that for a bare
- * log. The result remembers the section that it is in, so make a new one for each pass, and never use one as a
- * reducer's key: name the entries first.
+ * Creates a function that tells which log an entry belongs to. One input may hold many logs, such as the pods of an
+ * export, the units of a journal or the sections of a dump. Each name starts with `inputName`, and is just that if the
+ * input is one plain log.
+ *
+ * Call the function with every entry of the input, in order, because it remembers which section it is in. For the same
+ * reason, create a new one for each pass, and never use one as a reducer's key function. Name the entries first
+ * instead.
  *
  * @example
  * ```ts
@@ -37,7 +46,7 @@ export function createLogNamer(inputName: string): (entry: KlogEntry) => string 
   return (entry) => {
     const { envelope } = entry;
     if (!isRecord(entry)) section = sectionOpenedBy(entry.message) ?? section;
-    // Entries come in runs, and making a name costs as much as parsing a line.
+    // Neighbouring entries mostly have the same name, and making a name costs as much as parsing a line.
     if (section !== last.section || !isSameWriter(envelope, last.envelope)) {
       const part = envelope === null ? section : `${section} ${writerOf(envelope)}`.trim();
       last = { section, envelope, name: part === '' ? inputName : detachString(`${inputName}: ${part}`) };

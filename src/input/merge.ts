@@ -33,7 +33,7 @@ export function mergeByTime<Name extends string, Entry extends KlogEntry = KlogE
 
 interface Log<Name, Entry> {
   readonly name: Name;
-  /** Decides ties. */
+  /** The log's index among the keys, which orders entries that have the same time. */
   readonly rank: number;
   readonly reader: Reader<Entry>;
   state: 'idle' | 'reading' | 'over';
@@ -93,7 +93,9 @@ class Merger<Name extends string, Entry extends KlogEntry> implements Batches<Na
   }
 }
 
-/** Text goes before any record, which keeps it right behind the entry before it. */
+/**
+ * A text entry comes before any record of another log, so that it stays directly after the previous entry of its own.
+ */
 function precedes(a: Front<string, KlogEntry>, b: Front<string, KlogEntry>): boolean {
   const from = a.entry.timestamp;
   const to = b.entry.timestamp;

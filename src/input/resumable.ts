@@ -9,19 +9,25 @@ import { LF } from '../syntax/characters.js';
 /** An entry, and where it stands among the bytes of its log. */
 export interface PlacedEntry {
   readonly entry: KlogEntry;
-  /** Its first byte; `null` unless a line end or another ASCII character has been read just before it. */
+  /**
+   * The position of its first byte. It is known only if an ASCII character, such as a line end, was read just before
+   * it.
+   */
   readonly byte: number | null;
   readonly startsLine: boolean;
   /** Whether an earlier entry has lines after this one's first. */
   readonly interrupts: boolean;
 }
 
-/** Writers that always overlap leave no line between whole records. After this many lines, any line will do. */
+/**
+ * The resume point normally moves only to a line that is between whole records. Where several writers' records always
+ * overlap there is no such line, so after this many lines it moves to any line.
+ */
 const MAX_REPEATED_LINES = 1000;
 
 /**
- * A push parser for UTF-8 bytes that starts at any line of a log, and knows where another could take over from it.
- * It returns every entry, whatever `where` says, since each accounts for some of the bytes.
+ * A push parser for UTF-8 bytes that can start at any line of a log. It keeps track of the point at which a new parser
+ * could take over. It ignores the `where` option, because it needs every entry to account for the bytes.
  */
 export class ResumableParser {
   /** A parser that starts here gives every entry that this one has not returned yet. */
@@ -31,7 +37,7 @@ export class ResumableParser {
   private readonly queue: Pipeline['queue'];
   private readonly splitter: Splitter;
   private readonly decoder: ByteCountingDecoder;
-  /** Where the text that has been returned would end, if it were all in one piece. */
+  /** The offset at which the parser started, plus the length of all the entries that it has returned. */
   private returnedEnd: number;
   private latestTime: ResumePoint['after'];
 
@@ -47,7 +53,9 @@ export class ResumableParser {
     this.splitter = new Splitter(lines, this.settings, root);
   }
 
-  /** The point behind all that has been pushed. It is the start of a line only if the last byte was a newline. */
+  /**
+   * The point after all the bytes that have been pushed. It is the start of a line only if the last byte was a newline.
+   */
   get pushedEnd(): ResumePoint {
     return { ...this.splitter.position, byte: this.decoder.nextByte, after: this.latestTime };
   }
@@ -73,7 +81,8 @@ export class ResumableParser {
   private take(): PlacedEntry[] {
     const held = this.queue.oldestLine() ?? this.splitter.position;
     const placed = this.builder.take().map((entry) => {
-      // A flush lets entries overtake one that is held. The point must stay before that one.
+      // After a flush, entries may be returned while an earlier one is still held. The point must stay before the held
+      // one.
       const place = entry.offset < held.offset ? this.advanceTo(entry) : null;
       const interrupts = this.returnedEnd > entry.offset;
       this.returnedEnd += entry.raw.length;
@@ -85,8 +94,8 @@ export class ResumableParser {
   }
 
   /**
-   * Moves the point to a place before which all text has been returned. If text behind the place has been returned
-   * too, the place may be inside a record, so the point stays.
+   * Moves the point to a place before which all text has been returned. If some text after that place has been returned
+   * too, the place may be inside a record, so the point is not moved.
    */
   private advanceTo({ offset, lineNumber }: Pick<KlogEntry, 'offset' | 'lineNumber'>): BytePlace | null {
     const place = this.decoder.find(offset);
@@ -104,13 +113,14 @@ interface BytePlace {
 const FIRST_NON_ASCII = 0x80;
 
 /**
- * Decodes UTF-8, and finds the byte at which an offset in the text lies. Encoding the text again would miscount
- * invalid bytes. But whatever else is damaged, each ASCII byte becomes one ASCII character, so those are counted.
+ * Decodes UTF-8, and finds the byte that belongs to an offset in the text. Encoding the text again would give the wrong
+ * count where bytes were invalid. But each ASCII byte always becomes one ASCII character, so the two are matched by
+ * counting those.
  */
 class ByteCountingDecoder {
   nextByte: number;
   private readonly decoder = createByteDecoder('utf-8');
-  /** The first holds the offset that was last asked for. */
+  /** The chunks that may still be needed. The first one holds the offset that was last asked for. */
   private readonly chunks: { readonly bytes: Uint8Array; readonly text: string; readonly firstByte: number }[] = [];
   private byteIndex = 0;
   private textIndex = 0;
@@ -128,7 +138,10 @@ class ByteCountingDecoder {
     return text;
   }
 
-  /** `null` if no ASCII character precedes the offset, or if a later offset has been asked for. */
+  /**
+   * Finds the byte for an offset. Returns `null` if the character before it is not ASCII, or if a later offset has
+   * already been asked for.
+   */
   find(offset: number): BytePlace | null {
     if (offset < this.offset) return null;
     for (let chunk = this.chunks[0]; chunk !== undefined; chunk = this.chunks[0]) {

@@ -75,9 +75,9 @@ export function createChunkParser(options?: ParseOptions): PushParser<Chunk> {
 }
 
 /**
- * Once a full collection finds no instance of a class, V8 discards the code that it optimised for it, and the next
- * parse is a third slower. This feeder's parser waits for ever in a record of two wrapped lines, to keep one instance of each
- * alive.
+ * When a full garbage collection finds no instance of a class, V8 discards the code that it optimised for that class,
+ * and the next parse is a third slower. This parser is never ended, so that one instance of each class stays alive. It
+ * is left in the middle of a record of two lines with envelopes, where all the classes are in use.
  */
 let idleFeeder: Feeder<Chunk> | null | undefined;
 

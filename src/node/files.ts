@@ -24,8 +24,8 @@ export async function findFile(path: string): Promise<InputFile> {
 }
 
 /**
- * The files that were named, and those under each directory in sorted order. Links are followed, and a file that has
- * several names comes once. What cannot be opened stays in the list, so that reading it says why.
+ * Lists the files that were named, and those under each directory in sorted order. Links are followed, and a file that
+ * has several names is listed once. A path that cannot be opened stays in the list, so that reading it reports why.
  */
 export async function findFiles(paths: readonly string[]): Promise<InputFile[]> {
   const files: InputFile[] = [];
@@ -56,7 +56,7 @@ function pathIn(directory: string, name: string): string {
   return path === STDIN ? `.${sep}${path}` : path;
 }
 
-/** `null` for standard input, and for what cannot be opened. */
+/** Returns `null` for standard input, and for a path that cannot be opened. */
 async function statOf(path: string): Promise<Stats | null> {
   return path === STDIN ? null : stat(path).catch(() => null);
 }

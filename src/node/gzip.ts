@@ -10,7 +10,8 @@ export function openDecompressor(onOutput: (bytes: Uint8Array) => void): Decompr
   let bytesGiven = 0;
   return {
     async write(bytes) {
-      // zlib takes a zero byte after a member for the start of padding, and ignores all that follows in silence.
+      // zlib takes a zero byte after the gzip data for padding, and silently ignores all that follows. So the ignored
+      // bytes are checked here.
       const isInPadding = stream.bytesWritten < bytesGiven;
       bytesGiven += bytes.length;
       if (!isInPadding) {

@@ -1,8 +1,9 @@
 import type { Mark, Token } from '../model/token.js';
 
 /**
- * Matches every stretch of a gap between marks; the first group that takes part gives its kind. Runs are bounded,
- * because V8 may need stack for each character of one.
+ * How to split the text between two marks into tokens. `pattern` matches each piece, and the group that matched is the
+ * index of its kind in `kinds`. Repeats in the pattern are bounded, because V8 may need stack space for each character
+ * of one.
  */
 interface GapRule {
   readonly pattern: RegExp;
@@ -19,7 +20,7 @@ export const AROUND_CONTENT: GapRule = {
   kinds: ['newline', 'whitespace', 'envelope'],
 };
 
-/** The non-empty marks, and marks for all that lies between them. */
+/** Yields the marks that are not empty, and adds marks for all the text between them. */
 export function* fillGaps(
   marks: readonly Mark[],
   text: string,

@@ -6,20 +6,32 @@ import { nextHeaderCandidate, scanHeader } from '../syntax/header/header.js';
 import { endInInput } from './positions.js';
 
 const MIN_LOOK_BACK_LENGTH = 512;
-/** Bounds what a viewport costs where nothing settles it, as among lines that no record precedes. */
+/**
+ * The furthest to look back. It bounds the cost where no record's start can be found, as in a long run of lines without
+ * a header.
+ */
 const MAX_LOOK_BACK_LENGTH = 131_072;
-/** Only a line's start shows whether it is collapsed. One that is longer than this is judged by its headers. */
+/**
+ * The parser tells from a line's start whether it is collapsed. If the start is further back than this, the headers
+ * nearby decide.
+ */
 const LONG_LINE_LENGTH = 32_768;
-/** Only this much of a viewport is probed: the rest has that part to look back on. */
+/**
+ * Only this much of a viewport is checked for lines of earlier records. For the rest, that part serves as the
+ * look-back.
+ */
 const MAX_PROBED_LENGTH = 16_384;
 const MAX_LINE_REST_LENGTH = 1024;
-/** A prefix that may be the indentation of a header that another record quotes. */
+/** Matches a prefix that may really be indentation, before a header that another record quotes. */
 const INDENTATION = /^\s|\s\s$| \t/;
 
-/** Where to start reading, so that the text from `start` up to `end` is framed as it is in the whole input. */
+/**
+ * Finds where to start reading, so that the text from `start` up to `end` is divided into the same records as in the
+ * whole input.
+ */
 export function findLookBackStart(input: string, start: number, end: number, settings: Settings): number {
   const lineRest = input.slice(end, end + MAX_LINE_REST_LENGTH);
-  // A line that is truncated may not show its writer or its header.
+  // The last line is read to its end, because a part of it may not show its writer or its header.
   const probeEnd = Math.min(end + (lineRest.indexOf('\n') + 1 || lineRest.length), start + MAX_PROBED_LENGTH);
   for (let length = MIN_LOOK_BACK_LENGTH; length < start; length *= 4) {
     const from = findBoundary(input, start - length, start, settings);
@@ -31,7 +43,10 @@ export function findLookBackStart(input: string, start: number, end: number, set
   return 0;
 }
 
-/** The first start of a line, or else of a collapsed record, from `from` to `to`. Slices keep each search short. */
+/**
+ * Finds the first start of a line between `from` and `to`, or else the first start of a record in a collapsed line. It
+ * searches in slices, so that no search runs on through the rest of the input.
+ */
 function findBoundary(input: string, from: number, to: number, { collapsed }: Settings): number | null {
   const text = input.slice(from, to);
   const lf = text.indexOf('\n');

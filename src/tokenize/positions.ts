@@ -2,12 +2,15 @@ import type { Mark } from '../model/token.js';
 import type { GatheredLines } from '../parse/shared/gathered-lines.js';
 import type { Draft, Line } from '../parse/shared/state.js';
 
-/** Reports the stretches of the input in which a stretch of some text is written. Calls must come in order. */
+/**
+ * Calls `found` with each stretch of the input in which the text from `start` up to `end` is written. Successive calls
+ * must move forwards through the text.
+ */
 type Locate = (start: number, end: number, found: (inputStart: number, inputEnd: number) => void) => void;
 
 /**
- * Carries marks, in order, from a draft's content to the input. A mark that a line end or an envelope interrupts
- * becomes several.
+ * Converts marks, which must be in order, from positions in a draft's content to positions in the input. A mark that a
+ * line end or an envelope interrupts becomes several.
  */
 export function toInputMarks(marks: Iterable<Mark>, draft: Draft): Mark[] {
   const lines = draft.kind === 'record' ? draft.lines : null;

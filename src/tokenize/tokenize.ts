@@ -65,7 +65,7 @@ function* tokensOf(input: string, viewStart: number, viewEnd: number, settings: 
   if (viewStart >= input.length) return;
   const from = findLookBackStart(input, viewStart, viewEnd, settings);
   let pending: Mark[] = [];
-  // Entries come in order of their start, so nothing more will be found before the latest one's.
+  // Entries come in the order in which they start, so no more marks can be found before the start of the latest one.
   let settledTo = from;
   let yieldedTo = from;
   const { lines, root, queue } = createPipeline(settings, {
@@ -94,7 +94,7 @@ function* tokensOf(input: string, viewStart: number, viewEnd: number, settings: 
   }
 }
 
-/** Marks all of an entry's content, in the input's positions. */
+/** Returns marks that cover all of an entry's content, with their positions in the input. */
 function marksOf(draft: Draft): Mark[] {
   const { first } = draft;
   const content = (draft.kind === 'record' ? draft.lines?.content() : null) ?? contentOf(first);

@@ -25,7 +25,10 @@ const BROKEN_JSON: Diagnostic = {
   code: 'unterminated-value',
   message: 'This JSON is truncated or damaged, so its rows were not read. Export it again.',
 };
-/** A query that found nothing: no value at all, or an empty list where stores put their rows. */
+/**
+ * Matches the reply to a query that found nothing: an empty value, or one with an empty list where stores put their
+ * rows.
+ */
 const EMPTY_REPLY =
   /^(?:\[\]|\{\})$|^\{.*?(?:events|results?|hits|rows|records|entries|logs|lines|messages|streams|values|data)":\[\]/i;
 
@@ -69,7 +72,10 @@ export function parseKlogExport(exported: Chunk | object, options?: ParseOptions
   return parseText(form === 'csv' ? text : linesOldestFirst(text), settings);
 }
 
-/** The rows of the values, oldest first. If none has text, the values are kept as one line. */
+/**
+ * Finds the rows in the values, oldest first. If no row has text, the values' JSON is kept as one line with a
+ * diagnostic.
+ */
 function readRows(values: readonly unknown[]): Item[] {
   const rows = findRows(values);
   if (rows.some(({ hasText }) => hasText)) return rowsOldestFirst(rows);
@@ -79,7 +85,10 @@ function readRows(values: readonly unknown[]): Item[] {
   return kept.length === 0 ? [] : [{ text: kept.join(' '), wrapping: null, diagnostic: NO_LOG_TEXT }];
 }
 
-/** The text around the JSON, then its rows; `null` if the text is a log, which may have JSON among its lines. */
+/**
+ * Returns the text that stands around the JSON, followed by the JSON's rows. Returns `null` if the text is really a log
+ * that has some JSON among its lines.
+ */
 function readJson(text: string, start: number, form: 'document' | 'json-lines'): Item[] | null {
   const pieces = [...readValues(text.slice(0, start)), ...readValues(text.slice(start).trimStart())];
   if (form === 'json-lines' && pieces.some(isLogLine)) return null;
@@ -89,7 +98,10 @@ function readJson(text: string, start: number, form: 'document' | 'json-lines'):
   return isLog ? null : [...toNotes(pieces), ...rows];
 }
 
-/** Whether it is a line of klog, of klog's own JSON, of Docker's file or of `go test`: klog, and no row. */
+/**
+ * Whether the piece is a line of a log, and not a store's row: plain klog, klog's own JSON format, a line of Docker's
+ * log file, or a line of `go test -json`.
+ */
 function isLogLine({ text, value }: Piece): boolean {
   if (value === undefined) return findKlog(text) !== null || (findHeader(text) >= 0 && !isInJson(text));
   if (text.includes('\n') || !isObject(value) || !('log' in value || 'Output' in value || 'ts' in value)) return false;
@@ -103,12 +115,15 @@ function isInJson(line: string): boolean {
   return line.trimStart().startsWith('"') || quotesKlog(line);
 }
 
-/** Whether it is a line that some program logged itself, and no store's row. */
+/** Whether the piece is a line that another logger wrote, and not a store's row. */
 function isOtherProgramsLine({ text, value }: Piece): boolean {
   return isObject(value) ? isOtherLoggers(value, findMembers(value)) : !JSON_START.test(text);
 }
 
-/** The text around the values. The first line of each stretch that began as JSON says that it is broken. */
+/**
+ * Returns the lines that are not JSON. Where some of them begin like JSON but do not parse, the first gets a
+ * diagnostic.
+ */
 function toNotes(pieces: readonly Piece[]): Item[] {
   let isReported = false;
   return pieces.flatMap(({ text, value }) => {

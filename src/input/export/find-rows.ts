@@ -12,14 +12,14 @@ import { findHeader } from '../../syntax/header/header.js';
 
 /** One line of an export, or several that were stored as one. */
 export interface Row extends Item {
-  /** If not, `text` is the row's JSON. */
+  /** Whether log text was found in the row. If not, `text` holds the row's JSON. */
   readonly hasText: boolean;
   readonly isDocker: boolean;
-  /** Where its collector read it in the log file; `NaN` if it does not say. */
+  /** The position in the log file at which the collector read the row, or `NaN` if the row does not say. */
   readonly fileOffset: number;
 }
 
-/** A row as it is found. */
+/** A row before it is converted: its value in the export, and the facts that were found in it. */
 interface Found {
   readonly members: Members;
   readonly value: unknown;
@@ -51,7 +51,10 @@ const LOST_TEXT: Diagnostic = {
     'This row has no text under a known name. If journalctl wrote it, add --all; else map it to a LogLine for parseKlogLines.',
 };
 
-/** The rows of an export's values, as they are written. Each value is a row, or a document that holds rows. */
+/**
+ * Finds the rows in an export's values, in the order in which they are written. Each value is a row, or a document that
+ * holds rows.
+ */
 export function findRows(values: readonly unknown[]): Row[] {
   const [only] = values;
   const finder = new RowFinder();
@@ -59,7 +62,8 @@ export function findRows(values: readonly unknown[]): Row[] {
   const isLines = Array.isArray(top) && top.every((item) => typeof item === 'string');
   finder.addList(isLines ? top : top === null ? values : [top], {}, isLines);
   const { found } = finder;
-  // These are decided across all rows. If no row of Docker's has a newline, a shipper took them off.
+  // One row cannot show whether dates put the day first, or whether a shipper has removed the newlines from Docker's
+  // rows. So both are decided from all the rows.
   const isDayFirst = found.map(({ members }) => showsDayFirst(members)).find((shown) => shown !== undefined);
   const keepsNewlines = found.some(({ members }) => members.text?.endsWith('\n'));
   const rows = found.flatMap((row) => toRow(row, isDayFirst, keepsNewlines) ?? []);
@@ -84,16 +88,19 @@ function toRow({ members, value }: Found, isDayFirst: boolean | undefined, keeps
       : { format: ROW, layer: isWhole ? { ...layer, continues: 'no' as const } : layer };
     return { text, wrapping, hasText: true, isDocker, fileOffset };
   }
-  // What is too deep to write is also too deep to read, which has been noted.
+  // A value that is too deep to write as JSON was also too deep to search, and that has been reported already.
   const json = toJson(value);
   if (json === undefined) return null;
   const diagnostic = findHeader(json) >= 0 || json.includes('"MESSAGE":null') ? LOST_TEXT : undefined;
-  // It continues no record, so it gets a writer that has none.
+  // The row must not continue any record, so it gets a writer of its own.
   const wrapping = { format: ROW, layer: { ...layer, writer: 'row without text', continues: 'no' as const } };
   return { text: json, wrapping, diagnostic, hasText: false, isDocker, fileOffset };
 }
 
-/** A document may keep its rows under their ids. Read as one row, it would lose all the others. */
+/**
+ * Turns an object that holds rows under their ids into an array. Otherwise it would be read as one row, and the others
+ * would be lost.
+ */
 function withKeyedRowsAsArrays(document: AnyObject): unknown {
   const listed = (value: unknown): unknown => {
     const members = isObject(value) && !Array.isArray(value) ? Object.values(value) : [];
@@ -108,14 +115,20 @@ function withKeyedRowsAsArrays(document: AnyObject): unknown {
 class RowFinder {
   readonly found: Found[] = [];
   private readonly ancestors = new Set<object>();
-  /** Once a value has proved too deep, nothing is entered twice: a web of cycles has too many paths. */
+  /**
+   * The objects that have been searched since a value proved too deep. None is searched twice from then on, because
+   * objects that refer to each other can have a huge number of paths.
+   */
   private entered: Set<object> | null = null;
 
   get isTooDeep(): boolean {
     return this.entered !== null;
   }
 
-  /** Strings are lines if the caller says so, or if they stand among rows or klog. */
+  /**
+   * Adds the rows of a list. A string in it counts as a line if `isLines` is set, or if the list also holds rows or
+   * klog.
+   */
   addList(items: readonly unknown[], writer: Members, isLines = false): void {
     const header = asColumns(items[0]);
     const list = header && items.length > 1 ? items.slice(1).map((cells) => withColumns(cells, header)) : items;
@@ -136,7 +149,8 @@ class RowFinder {
     if (text === undefined) {
       if (found.length === start && (isAmongRows || members.time !== undefined)) found.push({ members, value });
     } else if (!found.slice(start).some((inner) => startsWithKlog(inner.members.text ?? ''))) {
-      // Otherwise it is a reply that has a `message` of its own beside its rows.
+      // No klog was found inside it, so the object itself is the row. Otherwise it would be a reply that has a
+      // `message` of its own beside its rows.
       found.splice(start, Infinity, { members, value });
     }
   }

@@ -3,7 +3,7 @@ import { findClosingQuote } from '../../syntax/go-string.js';
 /** A stretch of an export's text: one JSON object or array, or else a line of other text. */
 export interface Piece {
   readonly text: string;
-  /** `undefined` if it is no JSON. */
+  /** The parsed value, or `undefined` if the text is not JSON. */
   readonly value: unknown;
 }
 
@@ -59,7 +59,7 @@ function linesOf(text: string): string[] {
   return text.split(/\r?\n/).filter((line) => line.trim() !== '');
 }
 
-/** A JSON object or array; `undefined` for any other text. */
+/** Parses a JSON object or array, and returns `undefined` for any other text. */
 export function parseJson(text: string): unknown {
   try {
     return OPENING_BRACKET.test(text) ? JSON.parse(text) : undefined;

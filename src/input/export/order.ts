@@ -12,37 +12,41 @@ import { instantOfClock, instantOfStamp, msBetweenInstants, type Instant } from 
 import { Trend } from '../../time/trend.js';
 import type { Row } from './find-rows.js';
 
-/** A line or a row, and what it shows of its place. */
+/** A line or a row, with everything that helps to find its place in time. */
 interface Timed<Line extends Item = Item> {
   readonly line: Line;
   /** How many titles, such as `==> a.log <==`, stand before it. */
   readonly section: number;
   readonly writer: string;
-  /** Its collector's. */
+  /** The time that its collector gave it. */
   time: Instant | null;
-  /** Its header's. */
+  /** The time in its klog header. */
   readonly clock: Instant | null;
   /** Whether it is surely a later line of a record: a Trace line, or the end of a block. */
   readonly isLaterLine: boolean;
-  /** Whether it ends as a line does that more of its record follows, such as in a colon. */
+  /** Whether it ends in a character, such as a colon, after which a record usually goes on in another line. */
   readonly announcesMore: boolean;
-  /** Whether its text holds a collector's row, as behind the time and tag that Fluentd writes. */
+  /** Whether its text holds a collector's row, as in Fluentd's files, where one follows a time and a tag. */
   readonly isRow: boolean;
   /** Its index once sorted by time. */
   place: number;
 }
 
-/** Fewer falls than this need other signs to reverse an export. */
+/**
+ * A fall is a time that is earlier than the one before it. With fewer falls than this, reversing needs other evidence.
+ */
 const MIN_FALLS = 2;
 const BEFORE_ALL: Instant = { wholeMs: -9e15, fractionMs: 0, hasYear: true };
 const BLOCK_END = /^ >(?: |$)/;
 
-/** Whether a text's lines run newest first. Other programs' lines have no say. */
+/** Whether a text's lines run newest first. Only lines of klog are considered. */
 export function isNewestFirst(text: string, minFalls: number): boolean {
   return runsBackwards(toTimedLines(text), false, minFalls);
 }
 
-/** Lines of text are only reversed, unless each line of klog is a collector's row. */
+/**
+ * Reverses a text's lines if they run newest first. They are also sorted if every line of klog is a collector's row.
+ */
 export function linesOldestFirst(text: string): string {
   const given = toTimedLines(text);
   const klog = given.filter(isPartOfRecord);
@@ -54,7 +58,10 @@ export function linesOldestFirst(text: string): string {
   return lines.map(({ line }) => (line.text.endsWith('\n') ? line.text : `${line.text}\n`)).join('');
 }
 
-/** Rows are sorted, except Docker's, which are in the order of its file whatever their times say. */
+/**
+ * Puts rows in order of time. Docker's rows are at most reversed, because the order of its file is right whatever their
+ * times say.
+ */
 export function rowsOldestFirst(rows: readonly Row[]): Row[] {
   const given = toTimed(rows);
   const areStoreRows = rows.some(({ wrapping }) => wrapping !== null);
@@ -74,7 +81,8 @@ function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
     if (line.wrapping === null && SECTION_TITLE.test(line.text)) section++;
     return unwrap(line, section);
   });
-  // A few stamped lines among the klog are ones that it quotes, or another logger's.
+  // If at most half of the klog has a collector's time, those times are ignored. They are probably part of lines that a
+  // message quotes.
   const klog = timed.filter(isPartOfRecord);
   if (klog.filter(({ time }) => time === null).length * 2 >= klog.length && klog.length > 0) {
     for (const line of timed) line.time = null;
@@ -82,7 +90,10 @@ function toTimed<Line extends Item>(lines: readonly Line[]): Timed<Line>[] {
   return timed;
 }
 
-/** The outermost time counts, unless the container runtime's is further in, which is finer. */
+/**
+ * Takes the envelopes off a line, and notes what they show. The outermost time is used, unless the container runtime's
+ * time is further in, because that one is more exact.
+ */
 function unwrap<Line extends Item>(line: Line, section: number): Timed<Line> {
   const stampOf = (layer: Omit<Layer, 'content'> | undefined) => layer?.stamp ?? layer?.facts.time;
   let text = firstLine(line.text).replace(/^\ufeff|\r$/g, '');
@@ -95,7 +106,7 @@ function unwrap<Line extends Item>(line: Line, section: number): Timed<Line> {
     const { format, layer } = inner;
     isRow ||= format.name === 'row';
     stamp = layer.facts.stream ? (stampOf(layer) ?? stamp) : (stamp ?? stampOf(layer));
-    // A message's own line may look like a time or like JSON.
+    // A later line of a message may look like an envelope, so inside a row only a certain envelope changes the writer.
     if (line.wrapping === null || format.trust === 'sure' || layer.facts.stream) writer += `\n${layer.writer}`;
     text = wrappedText(text, layer);
   }
@@ -124,8 +135,9 @@ function isPartOfRecord({ clock, isLaterLine }: Timed): boolean {
 }
 
 /**
- * Whether the times fall more often than they rise. Each line is compared with its own writer's last, since a plain
- * log may hold several writers one after another. Where the collector's times are equal or missing, the headers vote.
+ * Whether the times fall more often than they rise. Each line is compared with the previous line of the same writer,
+ * since a plain log may hold several writers one after another. Where the collector's times are equal or missing, the
+ * times in the headers are compared.
  */
 function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls = 1): boolean {
   const voters = areStoreRows ? lines : lines.filter(isPartOfRecord);
@@ -136,11 +148,13 @@ function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls 
   trend.falls += byTime.falls;
   const sections = groupsOf(voters, ({ section }) => section);
   if (trend.rises + trend.falls === 0) {
-    // In a crash loop, each process may write one line.
+    // No writer has two different times, as in a crash loop where each process writes one line. So the writers are
+    // compared with each other.
     const acrossWriters = trendOf(sections, ({ time }) => time);
     return acrossWriters.rises === 0 && acrossWriters.isNewestFirst(Math.max(minFalls, MIN_FALLS));
   }
-  // Writers that follow each other forwards speak against the few that have several lines.
+  // If the writers' first lines run forwards, that counts against the falls within the few writers that have several
+  // lines.
   const firstLines = groupsOf(
     writers.map(([first]) => first),
     ({ section }) => section,
@@ -151,7 +165,10 @@ function runsBackwards(lines: readonly Timed[], areStoreRows: boolean, minFalls 
   return trend.falls >= MIN_FALLS || isOneFallEnough(lines, byTime.falls > 0, areStoreRows);
 }
 
-/** One fall may be two threads that wrote out of turn, or two queries that were saved in the wrong order. */
+/**
+ * Whether a single fall shows that the lines run backwards. It may instead be two threads that wrote out of turn, or
+ * two queries that were saved in the wrong order.
+ */
 function isOneFallEnough(lines: readonly Timed[], isByTime: boolean, areStoreRows: boolean): boolean {
   const written = lines.filter(({ time, line }) => (isByTime ? time !== null : line.text.trim() !== ''));
   const [first, last] = [written[0]?.clock, written.at(-1)?.clock];
@@ -172,8 +189,9 @@ function trendOf(series: readonly (readonly Timed[])[], timeOf: (line: Timed) =>
 }
 
 /**
- * The headers' clocks vote. So does a tie with a header at one end and a record's later line at the other, and a
- * header that announces more text and has a line without a header on just one side.
+ * Counts the rises and falls within ties, which are runs of lines that have the same collector's time. The times in the
+ * headers are compared. Two more things show a direction: a tie that has a header at one end and a record's later line
+ * at the other, and a header that announces more text and has a line without a header on only one side.
  */
 function trendInTies(ties: readonly (readonly Timed[])[]): Trend {
   const trend = trendOf(ties, ({ clock }) => clock);
@@ -190,7 +208,7 @@ function trendInTies(ties: readonly (readonly Timed[])[]): Trend {
   return trend;
 }
 
-/** A line with no time stays behind the line before it, unless none has a time. */
+/** Reverses the lines. A line with no time stays after the line before it, unless no line has a time. */
 function reverse<Line extends Timed>(lines: readonly Line[]): Line[] {
   const firstTimed = lines.findIndex(({ time }) => time !== null);
   if (firstTimed < 0) return [...lines].reverse();
@@ -202,7 +220,10 @@ function reverse<Line extends Timed>(lines: readonly Line[]): Line[] {
   return lines.slice(0, firstTimed).concat(groups.reverse().flat());
 }
 
-/** A stable sort. A store may keep ties in the order written, whichever way it sorts, so they are judged apart. */
+/**
+ * Sorts rows by time. A store may keep rows with equal times in the order in which they were written, even when it
+ * sorts newest first. So the direction of such rows is decided separately.
+ */
 function sortByTime<Line extends Item & Partial<Row>>(
   rows: readonly Timed<Line>[],
   wasReversed: boolean,

@@ -85,10 +85,11 @@ function openDecompressor(onOutput: (bytes: Uint8Array) => void): Decompressor {
   drained.catch(ignore);
   return {
     async write(bytes) {
-      // Node drops the output of the last write if the input then proves to be cut short, so that write is kept small.
+      // If the input turns out to be truncated, Node drops the output of the last write. So the last write is a single
+      // byte.
       await writer.write(bytes.subarray(0, -1));
       await writer.write(bytes.subarray(-1));
-      // The stream takes another write only once the output of the one before has been read.
+      // This empty write waits until the output of the earlier ones has been read.
       await writer.write(bytes.subarray(0, 0));
     },
     async end() {

@@ -14,9 +14,12 @@ import { findEarlierReference, needsYear, reportAfterMtime } from './mtime.js';
 
 type ParseCsv = (text: string, format: { readonly delimiter: string }) => readonly object[];
 
-/** How much of a file is held back to learn its form, its order and its year. */
+/**
+ * The head is the start of a file. It is held back until it has this many characters, to learn the file's form, order
+ * and year.
+ */
 const HEAD_LENGTH = 1_048_576;
-/** An export takes several times its size in memory. */
+/** An export is read whole, which takes several times its size in memory, so its length is limited. */
 const MAX_EXPORT_LENGTH = 268_435_456;
 /** Rows that are merely out of order can be streamed with a diagnostic, so less memory is spent on sorting them. */
 const MAX_UNSORTED_LENGTH = 67_108_864;
@@ -28,7 +31,7 @@ const EXPORT_TOO_LONG: Diagnostic = {
     'Export it as JSON lines, oldest first, or in parts.',
 };
 
-/** A text entry that stands for what could not be read after the entry `before`. */
+/** Makes an empty text entry that carries a diagnostic about the input. It is placed after the entry `before`. */
 export function toDiagnosticEntry(diagnostic: Diagnostic, before?: KlogEntry): KlogEntry {
   const [blank] = parseKlog('\n') as [KlogEntry];
   const lineNumber = before === undefined ? 1 : before.lineNumber + before.raw.split('\n').length - 1;
@@ -36,9 +39,12 @@ export function toDiagnosticEntry(diagnostic: Diagnostic, before?: KlogEntry): K
   return { ...blank, format: 'unknown', diagnostics: [{ ...diagnostic }], lineNumber, offset, raw: '' };
 }
 
-/** A push parser for any file. It holds the file's head back until that has shown how to read it, and its year. */
+/**
+ * A push parser for any kind of file. It holds the file's head back until that shows the year, and whether the file can
+ * be streamed or must be read whole.
+ */
 export class FileParser implements PushParser<Uint8Array> {
-  /** A file that is refused need not be read further. */
+  /** Whether the file has proved unreadable, as an archive is, so that the rest of it need not be read. */
   isRefused = false;
   /** Whether the entries' line numbers are the file's. */
   hasLineNumbers = true;
@@ -73,7 +79,7 @@ export class FileParser implements PushParser<Uint8Array> {
     const text = this.decoder.decode(bytes);
     this.endsInMidLine = !text.endsWith('\n');
     if (this.parser !== null) return this.checked(this.parser.push(text));
-    // A full head that is still undecided waits for the end of a long line.
+    // If a full head has not decided anything, it ends in a long line. Only the end of that line can change that.
     this.hasNewText ||= this.held.length < HEAD_LENGTH || text.includes('\n');
     this.held.add(text);
     if (this.held.length < HEAD_LENGTH) return [];
@@ -82,7 +88,9 @@ export class FileParser implements PushParser<Uint8Array> {
     return this.held.length > MAX_UNSORTED_LENGTH ? this.stream(null) : [];
   };
 
-  /** A pipe that stalls in the middle of a line may well be in the middle of a record. */
+  /**
+   * A pipe that stalls in the middle of a line is probably in the middle of a record too, so nothing is flushed then.
+   */
   readonly flush = (): KlogEntry[] =>
     this.look(true).concat(this.endsInMidLine ? [] : this.checked(this.parser?.flush() ?? []));
 
@@ -104,7 +112,10 @@ export class FileParser implements PushParser<Uint8Array> {
     return entries;
   };
 
-  /** Starts to stream the file if its head allows it. A pipe that `isLive` may never end, so its rows are not sorted. */
+  /**
+   * Starts to stream the file if its head allows that. `isLive` is true of a pipe that has kept the reader waiting.
+   * Such a pipe may never end, so it is streamed even if its rows are out of order.
+   */
   private look(isLive: boolean): KlogEntry[] {
     if (this.parser !== null) return [];
     const head = this.head ?? (this.hasNewText ? inspectHead(this.held.toString(), false, this.options) : null);
@@ -125,7 +136,8 @@ export class FileParser implements PushParser<Uint8Array> {
     const { firstTime = null, entries = [], parser = null } = fresh ?? this.head ?? {};
     const { held } = this;
     this.held = new TextBuffer();
-    // A stream cannot go back to date its first records, so it starts from the time that they turn out to have.
+    // A stream cannot go back to date its first records. If the head showed their year only later, it is parsed again,
+    // starting from that time.
     const isRedated = this.needsYear && firstTime !== (entries.find(({ timestamp }) => timestamp)?.timestamp ?? null);
     const referenceDate = findEarlierReference(entries, this.mtimeMs);
     const dating = isRedated ? { after: firstTime } : referenceDate === null ? null : { referenceDate };
@@ -134,7 +146,10 @@ export class FileParser implements PushParser<Uint8Array> {
     return this.checked(canGoOn ? entries : this.parser.push(held.toString()));
   }
 
-  /** `unfiltered` is what `parse` gives without the `where` option, if that is at hand. */
+  /**
+   * Parses a whole file, and parses it again if it turns out to end after its mtime. `unfiltered` is the result without
+   * the `where` option, if the caller has it already.
+   */
   private parseWhole(parse: (options: ParseOptions) => KlogEntry[], unfiltered?: KlogEntry[]): KlogEntry[] {
     const { options, mtimeMs } = this;
     if (mtimeMs === undefined && unfiltered === undefined) return parse(options);

@@ -19,15 +19,16 @@ export function isGzip(start: Uint8Array): boolean {
 }
 
 /**
- * Decompresses a gzip file, which is one or more members in a row. Everything before a failure is delivered first.
+ * Decompresses a gzip file, which consists of one or more compressed parts that the format calls members. If it fails,
+ * all the output before the failure is yielded first.
  *
- * A decompressor drops the output of a write that fails, as one does if text follows a member in it, and a browser's
- * takes only one member. So a write must end where a member does. A member's last four bytes give the size of its
- * output, and so each write ends at the first four bytes that could be that size.
+ * Each write must end where a member ends, for two reasons. A browser's decompressor takes only one member. And if text
+ * follows a member within one write, that write fails and its output is dropped. A member's last four bytes give the
+ * size of its output, so each write ends at the first four bytes that could be that size.
  */
 export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecompressor): AsyncGenerator<Uint8Array> {
   const output: Uint8Array[] = [];
-  // Both are unsigned 32-bit numbers, as in the format.
+  // These two are unsigned 32-bit numbers, as the size in a member's last four bytes is.
   let outputSize = 0;
   let lastFourBytes = -1;
   let isAfterMember = false;
@@ -44,7 +45,8 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>, open: OpenDecom
           decompressor = open(onOutput);
           outputSize = 0;
         }
-        // A header holds four zero bytes too, which are no sign of a member's end.
+        // A gzip header may hold four zero bytes, which equal the size before any output has come but do not end a
+        // member.
         isAfterMember = outputSize > 0 && lastFourBytes === outputSize;
         do lastFourBytes = ((lastFourBytes >>> 8) | ((chunk[end++] ?? 0) << 24)) >>> 0;
         while (end < chunk.length && (lastFourBytes - outputSize) >>> 0 > MAX_EXPANSION * (end - start + 1));

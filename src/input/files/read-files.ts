@@ -65,12 +65,12 @@ export interface ReadProgress {
 /** What a platform knows of a file, and how it reads one. */
 export interface InputFile {
   readonly path: string;
-  /** Names its logs in place of `path`, where that is a bare name. */
+  /** The path in the folder that a browser's user chose. If it is there, logs are named after it instead of `path`. */
   readonly pathInFolder?: string | undefined;
-  /** `null` for a pipe. */
+  /** The size as stored, or `null` for a pipe. */
   readonly sizeBytes: number | null;
   readonly mtimeMs: number | undefined;
-  /** Its bytes as stored. */
+  /** Opens the file's bytes, without decompressing them. */
   readonly open: () => Input<Chunk>;
   readonly openDecompressor: OpenDecompressor;
 }
@@ -122,7 +122,10 @@ export function readFiles(find: () => Promise<InputFile[]>, options: ReadOptions
   });
 }
 
-/** Names each file by what its path does not share with all the others. Dropped files may have one name. */
+/**
+ * Names each file by its path without the folders that all the paths share. Files that were dropped on a page may have
+ * the same name, and are then numbered.
+ */
 function shortNames(files: readonly InputFile[]): string[] {
   const split = files.map(({ path, pathInFolder }) =>
     (pathInFolder || path).split(/[/\\]/).filter((name) => name !== '.'),
@@ -140,7 +143,7 @@ function shortNames(files: readonly InputFile[]): string[] {
   });
 }
 
-/** Hands out the items of batches. Leaving the loop ends a read that waits on a silent input. */
+/** Yields the items that `open` makes with a new reader. Leaving the loop stops the reader, even on a silent input. */
 function iterate<Item>(
   options: ReadOptions,
   open: (reader: FileReader) => AsyncGenerator<Item[], void>,
@@ -152,7 +155,7 @@ function iterate<Item>(
 interface Batch {
   readonly entries: KlogEntry[];
   readonly hasLineNumbers: boolean;
-  /** Only a file's last batch has one. */
+  /** Why the file could not be read to its end. Only a file's last batch can have a failure. */
   readonly failure: Error | null;
 }
 
@@ -187,7 +190,7 @@ class FileReader {
     const { path } = file;
     const { parseCsv, onProgress, signal } = this.options;
     const failures: Error[] = [];
-    // As Node's own errors do, it says which file failed.
+    // The error gets a `path`, as Node's own errors have, to say which file failed.
     const fail = (error: unknown): [] => {
       failures.push(Object.assign(error instanceof Error ? error : new Error(String(error)), { path }));
       return [];
@@ -223,7 +226,10 @@ class FileReader {
     if (failures[0] !== undefined) yield { entries: [], hasLineNumbers: true, failure: failures[0] };
   }
 
-  /** After a failure the bytes end, so that those before it can still be parsed. */
+  /**
+   * Yields the file's bytes, decompressed if they are gzip. A failure is reported to `onFailure` and ends the bytes, so
+   * that those before it can still be parsed.
+   */
   private async *readUnpacked(file: InputFile, onFailure: (error: unknown) => void): AsyncGenerator<Uint8Array> {
     const stored = this.readStored(file);
     async function* startingWith(first: Uint8Array): AsyncGenerator<Uint8Array> {

@@ -13,19 +13,22 @@ export type WindowTest = (log: string, entry: KlogEntry) => boolean;
 
 /** One end of a window. */
 interface Bound {
-  /** How much it names: a clock, a month and day too, a year too, or a zone too. */
+  /**
+   * How much of a time the caller wrote. A `'clock'` is a time of day, a `'day'` adds the month and day, a `'date'`
+   * adds the year, and an `'instant'` adds the zone.
+   */
   readonly kind: 'clock' | 'day' | 'date' | 'instant';
-  /** An instant's is in UTC. */
+  /** The time itself, which for an `'instant'` is in UTC. */
   readonly time: DateTime;
 }
 
-/** A year, a month and day, a clock and a zone, of which only the day or the clock must be there. */
+/** Matches a year, a month and day, a clock and a zone. Each is optional, but the day or the clock must be there. */
 const TIME =
   /^(?:(?:(\d{4})-)?(\d\d-\d\d)(?:[T ](?=\d)|$))?(?:((?:[01]\d|2[0-3]):\d\d(?::\d\d)?)((?<=:\d\d:\d\d)\.\d+)?(Z|[-+]\d\d:?\d\d)?)?$/;
 
 /**
- * Checks the options, and returns what makes the test for each file; `null` if they set no window. `guessesYear` says
- * that a file which shows no year is dated by its mtime.
+ * Checks `since` and `until`, and returns a function that creates the test for each file, or `null` if neither is set.
+ * `guessesYear` says that a file which shows no year is dated by its mtime.
  */
 export function toWindow(
   options: { readonly since?: WrittenTime; readonly until?: WrittenTime },
@@ -35,7 +38,7 @@ export function toWindow(
   const [since, until] = [readBound('since', options.since), readBound('until', options.until)];
   if (since === null && until === null) return null;
 
-  // From 23:50 up to 00:10 crosses midnight, and from 12-31 up to 01-02 New Year.
+  // A window from 23:50 to 00:10 crosses midnight, and one from 12-31 to 01-02 crosses New Year.
   const wraps =
     since?.kind === until?.kind &&
     (since?.kind === 'clock' || since?.kind === 'day') &&
@@ -60,7 +63,7 @@ export function toWindow(
   };
 }
 
-/** Whether the time is at the bound or after it, if it lies in that year. `zone` is the `timeZone` option's. */
+/** Whether the time, placed in the given year, is at the bound or after it. `zone` comes from the `timeZone` option. */
 function hasReached({ kind, time: bound }: Bound, time: Timestamp, year: number, zone: Zone | null): boolean {
   if (kind !== 'instant') return microsOf(kind, year, time) >= microsOf(kind, bound.year, bound);
   const isZoneKnown = year === time.year && time.zoneFrom !== 'assumed';
@@ -70,15 +73,17 @@ function hasReached({ kind, time: bound }: Bound, time: Timestamp, year: number,
   );
 }
 
-/** The part of a time that a bound of this kind names. */
+/**
+ * Converts to microseconds only those parts of a time that a bound of this kind has, so that the two can be compared.
+ */
 function microsOf(kind: Bound['kind'], year: number, time: WallClock): number {
   if (kind === 'day') return microsIntoYear(A_LEAP_YEAR, time);
   return (kind === 'clock' ? msSinceMidnight(time) : wallMs(year, time)) * 1000 + time.microsecond;
 }
 
 /**
- * A log that shows no year is taken to be of the window's, which may cross New Year. The year that its mtime gave is
- * only an upper limit, because copying a file makes the mtime later.
+ * The years that a record may be from when its log shows none. These are the years of the window, which may cross New
+ * Year. The year that the mtime gave is only an upper limit, because copying a file makes its mtime later.
  */
 function likelyYears({ month, year }: Timestamp, since: Bound | null, until: Bound | null): number[] {
   const [from, to] = [since, until].map((bound) =>

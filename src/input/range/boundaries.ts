@@ -11,19 +11,29 @@ import type { SeekableLog } from './seekable.js';
 export interface Boundary {
   readonly start: number;
   readonly timestamp: Timestamp;
-  /** A time at or near the record's that has the year which a parse of the whole log gives it, if one was read. */
+  /**
+   * The time of this record or one near it, if its year is sure to be the one that parsing the whole log would give.
+   */
   readonly evidence: DatedTimestamp | null;
 }
 
-/** The `year` option overrules any year that the log shows. */
+/**
+ * Finds a time whose year can be trusted. If the `year` option is set, it overrules the log, so only a time that it
+ * dated counts.
+ */
 function findEvidence(times: readonly Timestamp[], { settings }: SeekableLog): DatedTimestamp | null {
   const datedTimes = times.filter((time) => time.year !== null);
   return datedTimes.find(({ yearFrom }) => settings.year === null || yearFrom === 'option') ?? null;
 }
 
-/** Twice the default `maxEntryLength`. */
+/**
+ * How far to search for a boundary. It is twice the default `maxEntryLength`, so that the longest record can be passed.
+ */
 const MAX_SEARCH_BYTES = 33_554_432;
-/** After this many, any sure start of a record is a boundary, even if it separates interleaved lines. */
+/**
+ * After this many doubtful records in a row, the next is accepted as a boundary, even if that separates a record's
+ * lines.
+ */
 const MAX_DOUBTFUL_RECORDS = 1000;
 
 /** The start of the log, and the first boundary in each later stretch of `stretchBytes` that has one. */
@@ -39,23 +49,26 @@ export async function findBoundaries(seekable: SeekableLog, stretchBytes: number
 }
 
 /**
- * Finds boundaries in rising order. It skips any that is in doubt: that only makes a range longer, while a wrong
- * boundary would misread the log.
+ * Finds boundaries, from the start of the log towards its end. It skips any place that is in doubt. That only makes a
+ * range longer, while a wrong boundary would make the log be misread.
  */
 export class BoundaryFinder {
   private scanner: Scanner | null = null;
-  /** The last two records, none of them from before the latest boundary. */
+  /** The last two records that were seen since the latest boundary. */
   private recent: KlogRecord[] = [];
   private doubtfulCount = 0;
-  /** The scanner began in the middle of a collapsed line, so its parser was told that every line is one. */
+  /**
+   * Whether the scanner began in the middle of a collapsed line, so that its parser was told that all lines are
+   * collapsed.
+   */
   private assumesCollapsed = false;
 
   constructor(private readonly seekable: SeekableLog) {}
 
-  /** The first boundary from `from` up to `before`; `null` if none is near. */
+  /** Finds the first boundary between the bytes `from` and `before`. Returns `null` if there is none within reach. */
   async find(from: number, before: number): Promise<Boundary | null> {
     const scanner = await this.scannerBefore(from);
-    // A record is seen only once it has ended.
+    // The scanner gives a record only once it has ended, so it must be allowed to read past `before`.
     const limit = Math.min(from + MAX_SEARCH_BYTES, 2 * before - from + this.seekable.lookBackBytes);
     for (let seen = await scanner.peek(limit); seen !== null; seen = await scanner.peek(limit)) {
       const { entry: record, byte: start } = seen;
@@ -72,7 +85,9 @@ export class BoundaryFinder {
     return null;
   }
 
-  /** Reads on in the last scanner if that is near enough. */
+  /**
+   * Returns a scanner that starts far enough before the byte. The previous one is used again if it has come that far.
+   */
   private async scannerBefore(byte: number): Promise<Scanner> {
     const { log, isCollapsed, options, framing, lookBackBytes } = this.seekable;
     const start = Math.max(0, byte - lookBackBytes);
@@ -94,7 +109,10 @@ export class BoundaryFinder {
     return this.scanner;
   }
 
-  /** The record as a range that starts with it would give it; `null` if a boundary there might change any record. */
+  /**
+   * Parses the record as it would be parsed at the start of a range. Returns `null` if a boundary there might change
+   * any record.
+   */
   private async readAsFirst(seen: ScannedRecord, scanner: Scanner): Promise<KlogRecord | null> {
     const { seekable, recent } = this;
     const { entry: record } = seen;
@@ -124,12 +142,18 @@ function mayBeFalseStart({ entry: record, isFirstOfStream }: ScannedRecord, { la
   return mayBeInBlock || isFirstOfStream || mayBeRow(record);
 }
 
-/** Only the rows before it tell a collector's `{"ts":…,"msg":…}` from a JSON record with no level and no caller. */
+/**
+ * Whether the record may really be a collector's row. A row such as `{"ts":…,"msg":…}` looks like a JSON record with no
+ * level and no caller, and only the lines before it tell the two apart.
+ */
 function mayBeRow({ format, verbosity, source }: KlogRecord): boolean {
   return format === 'json' && verbosity === null && source.file === '???';
 }
 
-/** Parses the records' text by itself, and gives the first; `null` if they do not come out the same. */
+/**
+ * Parses the records' text without the rest of the log, and returns the first record. Returns `null` if any of them
+ * comes out differently.
+ */
 function readAlone(records: readonly KlogRecord[], { framing }: SeekableLog): KlogRecord | null {
   const alone = parseKlog(records.map(({ raw }) => raw).join(''), framing).filter(isRecord);
   const isSame = records.every(
@@ -138,7 +162,7 @@ function readAlone(records: readonly KlogRecord[], { framing }: SeekableLog): Kl
   return isSame ? (alone[0] ?? null) : null;
 }
 
-/** Whether this is surely a record, but a later one would be a safer boundary. */
+/** Whether a later record would be a safer boundary than this one, although this one is certainly a record. */
 function isDoubtful(
   { entry: record, interrupts }: ScannedRecord,
   alone: KlogRecord,

@@ -11,8 +11,9 @@ import type { SeekableLog } from './seekable.js';
 export interface DatedBoundary extends Boundary {
   readonly timestamp: DatedTimestamp;
   /**
-   * When the record was written, in epoch milliseconds. The two differ in an hour that a clock change repeats. Only the
-   * records before the boundary could tell which is right, so no range starts there.
+   * The earliest and the latest instant at which the record can have been written, in epoch milliseconds. They differ
+   * only in the hour that repeats when clocks go back. Only earlier records could tell which is right, so no range
+   * starts in that hour.
    */
   readonly earliestMs: number;
   readonly latestMs: number;
@@ -22,11 +23,16 @@ export function isAmbiguous({ earliestMs, latestMs }: DatedBoundary): boolean {
   return earliestMs !== latestMs;
 }
 
-/** Boundaries that seem further apart than this might be over half a year apart, so the log is read between them. */
+/**
+ * If two boundaries seem further apart than this, they might really be over half a year apart, and the nearest year
+ * would be the wrong one. The log is then read between them.
+ */
 const MAX_TRUSTED_GAP_MS = 2_592_000_000; // 30 days
 const MAX_HALVINGS = 5;
 
-/** Dates a log's boundaries, of which the first is at its start; `null` if nothing gives a year. */
+/**
+ * Dates all the boundaries of a log. The first must be the start of the log. Returns `null` if nothing gives a year.
+ */
 export async function dateBoundaries(
   seekable: SeekableLog,
   boundaries: readonly Boundary[],
@@ -44,7 +50,7 @@ export async function dateBoundaries(
   return [...earlier.reverse(), known, ...(await dateInTurn(seekable, known, boundaries.slice(knownIndex + 1)))];
 }
 
-/** Dates a boundary from one on either side of it, as the parser dates a record from its neighbour. */
+/** Dates a boundary from a neighbour, which may be before or after it, in the way that the parser dates a record. */
 export async function dateBoundary(
   seekable: SeekableLog,
   neighbour: DatedBoundary,

@@ -1,19 +1,23 @@
 import type { KlogRecord } from '../../model/entry.js';
 
 /**
- * The shape of the text before a record's header. A parser that starts inside a block takes each header that the block
- * quotes for a record with a prefix. Such false records are indented further than the log's own.
+ * The shape of the text before a record's header. A `key=<` block may quote klog lines, and a parser that starts inside
+ * the block takes them for records with a prefix. Such false records can be recognised because they are indented
+ * further than the log's own.
  */
 export interface PrefixLayout {
   readonly formats: string;
-  /** The prefix with each phrase reduced to `w`, which leaves what may be indentation. */
+  /** The prefix with each run of words replaced by `w`, so that only its spacing is left to compare. */
   readonly outline: string;
 }
 
-/** Words with single spaces between them. compose pads a service's name up to its bar. */
+/** Matches words with single spaces between them. The spaces with which docker compose pads `name   |` count as one. */
 const PHRASE = /(?:^\S+ +\||\S)(?: ?\S)*/g;
 
-/** `null` for a record with no prefix, which no other can quote. */
+/**
+ * Returns `null` for a record with no prefix. A quoted line is always indented, so such a record cannot be a quoted
+ * one.
+ */
 export function layoutOf({ envelope }: KlogRecord): PrefixLayout | null {
   if (envelope?.prefix == null) return null;
   const formats = envelope.formats.filter((format) => format !== 'color').join();

@@ -27,7 +27,8 @@ export function checkRandomAccess(log: unknown): void {
 }
 
 /**
- * A copy, since the caller may reuse its buffer. Too many or too few bytes would move every boundary, so they throw.
+ * Reads bytes of the log and copies them, since the caller may reuse its buffer. It throws if it gets too many or too
+ * few, because every boundary after them would be wrong.
  */
 export async function readRange(log: RandomAccess, start: number, end: number): Promise<Uint8Array> {
   const bytes: unknown = await log.read(start, end);
@@ -40,10 +41,13 @@ export async function readRange(log: RandomAccess, start: number, end: number): 
   return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength).slice();
 }
 
-/** A record as a parser sees it that began somewhere before it. */
+/** A record as it was parsed by a scanner, which may have started in the middle of the log. */
 export interface ScannedRecord extends PlacedEntry {
   readonly entry: KlogRecord;
-  /** The first line that is seen of a stream may be the rest of one that its collector split. */
+  /**
+   * Whether it is the first line that the scanner saw of its writer. If so, it may be the rest of a line that a
+   * collector split.
+   */
   readonly isFirstOfStream: boolean;
 }
 
@@ -62,7 +66,7 @@ export class Scanner {
   /** The bytes before it have been read. */
   nextByte: number;
   private bytesPerRead: number;
-  /** `null` until the byte at which it starts has been found. */
+  /** The parser is created once the first line end has been found, if the scanner has to skip to one. */
   private parser: ResumableParser | null = null;
   private readonly streams = new Set<string>();
   private records: ScannedRecord[] = [];
@@ -76,7 +80,7 @@ export class Scanner {
     this.bytesPerRead = options.firstReadBytes;
   }
 
-  /** The next record; `null` if none is complete once the bytes before `limit` are read. */
+  /** Returns the next record without taking it, or `null` if no further record ends before the byte `limit`. */
   async peek(limit: number): Promise<ScannedRecord | null> {
     while (this.index === this.records.length && this.nextByte < Math.min(limit, this.log.size)) await this.read();
     return this.records[this.index] ?? null;

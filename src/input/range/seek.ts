@@ -39,7 +39,10 @@ export function seekKlog(log: RandomAccess, window: SeekWindow, options?: ParseO
   return seekWithLookBack(log, window, options, LOOK_BACK_BYTES);
 }
 
-/** With a short look-back, a small log is bisected as a large one is. */
+/**
+ * {@link seekKlog} with the look-back as an argument. Tests pass a short one, so that a small log is searched as a
+ * large one is.
+ */
 export async function seekWithLookBack(
   log: RandomAccess,
   window: SeekWindow,
@@ -77,7 +80,10 @@ function readEpochMs(name: string, time: Date | number): number {
 
 /** No record may be earlier than one before it by more than this. */
 const MAX_DISORDER_MS = 60_000;
-/** Bisection alone would never notice that the half it leaves is out of order. */
+/**
+ * The time is first read at this many places. A binary search alone would never notice disorder in the half that it
+ * skips.
+ */
 const SURVEYED_STRETCHES = 16;
 
 /** The places in a log whose time has been read, in the order of their bytes. */
@@ -105,8 +111,8 @@ class Probes {
   }
 
   /**
-   * Narrows down where records start to be late. `before` is not late, or else is the start of the log. `after` is
-   * late, or else is `null` for the end of the log.
+   * Searches for the place at which `isLate` turns true, and returns the boundaries on either side of it. `before` is
+   * the start of the log if every record is late, and `after` is `null` if none is.
    */
   async bisect(
     isLate: (probe: DatedBoundary) => boolean,

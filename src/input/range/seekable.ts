@@ -5,12 +5,18 @@ import { inspectHead, type InputHead } from '../head.js';
 import { layoutOf, leastIndented, type PrefixLayout } from './prefix-layout.js';
 import { checkRandomAccess, readRange, Scanner, type RandomAccess } from './scanner.js';
 
-/** A log that can be read in ranges, and what its first records show. Only those are sure to be read rightly. */
+/**
+ * A log that can be read in ranges, with what its first records show about it. Those records are the only ones that are
+ * certain to be parsed correctly, since nothing comes before them.
+ */
 export interface SeekableLog {
   readonly log: RandomAccess;
   readonly options: ParseOptions;
   readonly settings: Settings;
-  /** The options that decide where entries start. They say nothing of the time, so any date is the log's own. */
+  /**
+   * The options that decide where entries start. Those about time are left out, so any year that is found comes from
+   * the log.
+   */
   readonly framing: ParseOptions;
   /** How far before a boundary the parser starts, so that it knows which record is open. */
   readonly lookBackBytes: number;
@@ -23,7 +29,10 @@ export interface SeekableLog {
 
 export const LOOK_BACK_BYTES = 16_384;
 
-/** Reads up to the first record at least; `null` if the log has none. Throws if it is not UTF-8 text in lines. */
+/**
+ * Reads the start of a log, at least up to its first record. Returns `null` if it has no record, and throws if it is
+ * not UTF-8 text in lines.
+ */
 export async function openSeekable(
   log: RandomAccess,
   options: ParseOptions,
@@ -65,14 +74,15 @@ export async function inspectStart(log: RandomAccess): Promise<InputHead | null>
   }
 }
 
-/** A sentence on why a parser cannot start in the middle of the log; `null` if it can. */
+/** Says in a sentence why a parser cannot start in the middle of this log. Returns `null` if it can. */
 export function findObstacle(head: InputHead | null): string | null {
   if (head === null) return null;
   if (head.encoding === 'compressed') return 'It is compressed, as by gzip.';
   if (head.encoding === 'utf-16') return 'It is in UTF-16.';
   if (head.form === 'document') return 'It is a JSON document.';
   if (head.form === 'csv') return 'It is CSV.';
-  // A log whose times merely wander can still be read in parts, so the order counts only if the parser reports it too.
+  // A log whose times are only a little out of order can still be read in parts. So it is refused only if the parser
+  // has also reported that it runs backwards.
   const isReported = head.entries.some(({ diagnostics }) => diagnostics.some(({ code }) => code === 'export-file'));
   return head.order === 'newest-first' && isReported ? 'It runs newest first.' : null;
 }

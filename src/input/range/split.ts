@@ -24,13 +24,14 @@ export interface KlogRange {
   readonly options: Pick<ParseOptions, 'year' | 'after' | 'timeZone' | 'collapsed'>;
 }
 
-/** `boundary` is `null` in a log with no record. */
+/** Builds the range from a boundary up to the byte `end`. `boundary` is `null` for a log that has no record. */
 export function toRange(boundary: Boundary | null, end: number, given: ParseOptions, settings: Settings): KlogRange {
   const start = boundary?.start ?? 0;
   // The caller's own `year` or `after` already dates the start of the log.
   const isDatedByCaller = start === 0 && (settings.year !== null || settings.after !== null);
   const after = isDatedByCaller || boundary?.timestamp.year == null ? settings.after : boundary.timestamp;
-  // Beside an `after` whose year came from the option, `year` would overrule what later records state.
+  // If `after` got its year from a `year` option that does not apply here, the range must not set `year` either. It
+  // would overrule the years that later records state.
   const year = isDatedByCaller || (after?.yearFrom === 'option' && settings.year === null) ? given.year : after?.year;
   const options = Object.entries({ year, after, timeZone: given.timeZone, collapsed: given.collapsed });
   return { start, end, options: Object.fromEntries(options.filter(([, value]) => value != null)) };
@@ -57,7 +58,10 @@ export function splitKlog(log: RandomAccess, rangeBytes: number, options?: Parse
   return splitWithLookBack(log, rangeBytes, options, LOOK_BACK_BYTES);
 }
 
-/** With a short look-back, a small log is split as a large one is. */
+/**
+ * {@link splitKlog} with the look-back as an argument. Tests pass a short one, so that a small log is split as a large
+ * one is.
+ */
 export async function splitWithLookBack(
   log: RandomAccess,
   rangeBytes: number,

@@ -8,18 +8,21 @@ type Read<Item> = IteratorResult<Item, unknown>;
 // Every runtime has it, but only the DOM's and Node's types declare it.
 declare const performance: { now(): number };
 
-/** The short waits of an input that is merely busy must not add up to a flush in the middle of a record. */
+/**
+ * The least total wait after which idle writers are flushed. With less, the short waits of a busy input could add up to
+ * a flush in the middle of a record.
+ */
 const MIN_IDLE_MS = 250;
 
-/** Feeds a push parser from a reader, one item for each batch. */
+/** Feeds a push parser from a reader. Each batch holds the entries that one chunk or line completed. */
 export class EntryBatches<Item> implements Batches<KlogEntry> {
-  /** A read that has not been fed to the parser. It stays across a flush. */
+  /** The pending read. If a flush comes first, the read is kept here for the next batch. */
   private reading: Promise<Read<Item>> | null = null;
   private stopFlushTimer: (() => void) | null = null;
   /** How long the input has kept the parser waiting since the last flush. */
   private waitedMs = 0;
   private isOver = false;
-  /** The input's error, thrown once the entries before it are out. */
+  /** The input's error, which is thrown once the entries before it have been handed out. */
   private failure: { readonly error: unknown } | null = null;
 
   constructor(
@@ -67,7 +70,8 @@ export class EntryBatches<Item> implements Batches<KlogEntry> {
     if (isSilent) return this.parser.flush();
     const entries = await reading.then(this.feed, this.fail);
     if (this.isOver || this.waitedMs < Math.max(delayMs, MIN_IDLE_MS)) return entries;
-    // An input that trickles is never silent, but one writer's last record must not wait for ever among the others.
+    // An input in which some writer keeps sending lines is never silent. The last record of a quiet writer must still
+    // come out.
     this.waitedMs = 0;
     return entries.concat(this.parser.flushIdle());
   }

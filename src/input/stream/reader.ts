@@ -1,7 +1,7 @@
 import type { Chunk } from '../../parse/decode/decoder.js';
 import { hasMethod } from '../../support/arguments.js';
 
-/** What is at hand comes without a promise, which would cost more than a line takes to parse. */
+/** A value that is ready is returned without a promise, because a promise costs more than parsing a line. */
 export type Awaitable<Value> = Value | Promise<Value>;
 
 export type Input<Item> = Iterable<Item> | AsyncIterable<Item> | WebStreamLike<Item>;
@@ -27,7 +27,10 @@ export interface WebStreamLike<Item = Chunk> {
 /** Any kind of input, behind one interface. */
 export interface Reader<Item> {
   read(): Awaitable<IteratorResult<Item, unknown>>;
-  /** `isReading` says that a `read` has not settled. It may never, so then nothing is waited for. */
+  /**
+   * Releases the input. `isReading` says that a read is pending. That read may never settle, so `cancel` then waits for
+   * nothing.
+   */
   cancel(isReading: boolean): Promise<void>;
 }
 
@@ -49,10 +52,10 @@ function isDestroyable(value: unknown): value is { destroy(): void } {
 }
 
 export function ignore(): void {
-  // For an error that is reported elsewhere, or that no one is left to hear.
+  // This handles an error that is reported elsewhere, or that comes after the caller has left.
 }
 
-/** Reads nothing yet, but from now on no line and no error of the input is lost. */
+/** Prepares to read an input. Nothing is read yet, but no line and no error that comes from now on is lost. */
 export function openReader<Item>(input: Input<Item>): Reader<Item> {
   return 'getReader' in input ? openWebStream(input) : openIterable(input);
 }

@@ -80,7 +80,7 @@ async function* follow(
   let file: FollowedFile | undefined;
   let next: NextFile | null = null;
   try {
-    // All of a file that had to be waited for is new, so `'end'` skips none of it.
+    // If the file was not there at first, all of it is new, so `'end'` skips nothing.
     let skipsToEnd = from === 'end';
     for (; poller.goesOn(); skipsToEnd = false) {
       next = await (typeof from === 'string' ? openFirst(path) : openNext(path, from));
@@ -109,7 +109,7 @@ async function* follow(
         entries = parser.push(bytes);
         flushAtMs = parser.holdsText ? performance.now() + flushAfterMs : Infinity;
       } else if (next !== null) {
-        // The old file has had one more read since the next one was found, so its last lines are in.
+        // The old file has been read once more since the next one was found, so none of its lines is left.
         const hasGap = next.relation === 'gap' || file.isTruncated || file.isDamaged;
         await file.close();
         file = next.file;
@@ -132,10 +132,14 @@ async function* follow(
   }
 }
 
-/** Why the file is no log that grows line by line; `null` if it may be one. */
+/**
+ * Returns the diagnostic that says why the file cannot be followed, or `null` if it may be a log that grows line by
+ * line.
+ */
 async function findRefusal(file: FollowedFile): Promise<Diagnostic | null> {
   const size = Number(file.stats.size);
-  // The file may be truncated while it is read. Padding keeps that from being an error here, and the next read sees it.
+  // The file may be truncated while it is read. A short read is padded so that it does not throw here, and the next
+  // read notices the truncation.
   const read = async (start: number, end: number) => Buffer.concat([await file.slice(start, end)], end - start);
   const head = await inspectStart({ size, read });
   const isCollapsed = head?.form === 'collapsed-log';

@@ -16,11 +16,14 @@ const NO_BYTES = /* @__PURE__ */ Buffer.alloc(0);
 export class FollowedFile {
   /** Where the next read starts. */
   byte = 0;
-  /** It no longer holds what has been read, so nothing more is read from it. */
+  /** Whether the file has lost bytes that were already read. Nothing more is read from it then. */
   isTruncated = false;
-  /** It is gzipped, and cannot be read to its end. */
+  /** Whether the file is gzipped and could not be decompressed to its end. */
   isDamaged = false;
-  /** What the rotation has shown of the file. A position keeps it for the next run. */
+  /**
+   * How the file came about: whether it is a copy, and which file came before it. A position stores this for the next
+   * run.
+   */
   origin: Pick<FileIdentity, 'isCopy' | 'previous'> = {};
   private head: Buffer = NO_BYTES;
   private tail: Buffer = NO_BYTES;
@@ -33,7 +36,7 @@ export class FollowedFile {
     public stats: BigIntStats,
   ) {}
 
-  /** `null` if it is not there. */
+  /** Opens a file, or returns `null` if it does not exist. */
   static async open(path: string, isGzipped: boolean): Promise<FollowedFile | null> {
     const handle = await open(path).catch(nullIfMissing);
     if (handle === null) return null;
@@ -68,7 +71,10 @@ export class FollowedFile {
     return hash(this.head.subarray(0, headBytes)) === headHash;
   }
 
-  /** Moves to `byte`, and returns whether the file holds what had been read of the one with this identity. */
+  /**
+   * Whether this file has the content that was read from the file with this identity. If so, the next read starts at
+   * `byte`.
+   */
   async resumes(identity: FileIdentity, byte: number): Promise<boolean> {
     const { tail } = identity;
     if (!this.startsLike(identity)) return false;
@@ -77,7 +83,7 @@ export class FollowedFile {
     return this.tail.length === Math.min(byte, SAMPLE_BYTES);
   }
 
-  /** Moves behind the last newline, so that a line that is half written is read whole. */
+  /** Moves to the byte after the last newline, so that a line that is half written is later read whole. */
   async seekLastLine(): Promise<void> {
     for (let end = Number(this.stats.size); end > 0; end -= CHUNK_BYTES) {
       const start = Math.max(0, end - CHUNK_BYTES);
@@ -86,7 +92,7 @@ export class FollowedFile {
     }
   }
 
-  /** The next bytes; `null` if there are none. */
+  /** Reads the next bytes, or returns `null` if there are none yet. */
   async read(): Promise<Buffer | null> {
     if (this.isTruncated) return null;
     const bytes = this.isGzipped
@@ -119,7 +125,10 @@ export class FollowedFile {
     this.tail = await this.slice(Math.max(0, byte - SAMPLE_BYTES), byte);
   }
 
-  /** The tail and the head are read again, because a truncated file may have grown past its old size. */
+  /**
+   * Reads the next bytes, unless the file was truncated. Its size cannot show that, because it may have grown again
+   * since. So its first bytes and the last ones that were read are compared with what they were.
+   */
   private async readUnlessTruncated(): Promise<Buffer | null> {
     const { head, tail } = this;
     const bytes = await this.readStored(this.byte - tail.length, tail.length + CHUNK_BYTES);
@@ -158,7 +167,7 @@ export class FollowedFile {
   }
 }
 
-/** A file may go at any moment of a rotation. */
+/** Turns the error for a missing file into `null`, since a rotation can remove a file at any moment. */
 export function nullIfMissing(error: unknown): null {
   if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
   return null;

@@ -26,7 +26,7 @@ const DATE = /[._-](\d{4}-?\d\d-?\d\d(?:[\dT._-]*\d)?)/;
 const COUNTER = /^\d{1,5}$/;
 const GZIP_EXTENSION = /\.gz$/;
 
-/** `null` for a file that has a date in its name, or no stamp. */
+/** The counter in a file's name, such as 2 for `a.log.2`. It is `null` if the name has a date or no stamp. */
 export function counterOf({ stamp }: ListedFile): number | null {
   return COUNTER.test(stamp) ? Number(stamp) : null;
 }
@@ -36,7 +36,8 @@ export function counterOf({ stamp }: ListedFile): number | null {
  * listing adds those in subfolders, as with logrotate's `olddir`, and the log's neighbours of any name.
  */
 export async function listRotation(path: string, isWide: boolean): Promise<Listing> {
-  // A link is rotated where it leads. If it leads to a dated name, as with klog's `--log_dir`, it is the link that moves.
+  // If the path is a link, the rotated files are beside its target. If the target has a date in its name, as with
+  // klog's `--log_dir`, rotation points the link at a new file, and the files with earlier dates are the rotated ones.
   const target = (await realpath(path).catch(nullIfMissing)) ?? path;
   const targetDate = basename(target) === basename(path) ? null : DATE.exec(basename(target));
   const logName = basename(target).replace(targetDate?.[0] ?? '', '');
@@ -66,14 +67,17 @@ export async function listRotation(path: string, isWide: boolean): Promise<Listi
   return { current, rotated };
 }
 
-/** Names give the order, since gzipping may change a file's mtime. */
+/** Sorts rotated files by their names. Their mtimes cannot be used, since gzipping may change them. */
 export function oldestFirst(files: readonly ListedFile[]): ListedFile[] {
   const sign = countsUpwards(files) ? 1 : -1;
   const rank = (file: ListedFile): number => sign * (counterOf(file) ?? sign * 1e6);
   return [...files].sort((a, b) => rank(a) - rank(b) || (a.stamp < b.stamp ? -1 : 1));
 }
 
-/** Whether a higher counter is a newer file, unlike with logrotate. Gzipped files are compared only with each other. */
+/**
+ * Whether a higher counter means a newer file, which is the opposite of what logrotate does. It is judged by mtimes.
+ * Gzipping may change those, so a gzipped file is never compared with a plain one.
+ */
 export function countsUpwards(files: readonly ListedFile[]): boolean {
   const counted = files.filter((file) => counterOf(file) !== null).sort((a, b) => Number(a.stamp) - Number(b.stamp));
   const plain = counted.filter(({ isGzipped }) => !isGzipped);
@@ -81,7 +85,9 @@ export function countsUpwards(files: readonly ListedFile[]): boolean {
   return (alike.at(-1)?.stats.mtimeMs ?? 0) > (alike[0]?.stats.mtimeMs ?? 0);
 }
 
-/** The stamp stands behind the log's name, or before its extension. */
+/**
+ * Finds the counter or the date in a rotated file's name. It follows the log's name, or stands before its extension.
+ */
 function findStamp(fileName: string, logName: string): { separator: string; stamp: string; isSuffix: boolean } {
   const between = (start: string, end: string): string | undefined =>
     fileName.startsWith(start) && fileName.endsWith(end)

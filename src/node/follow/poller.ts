@@ -8,7 +8,7 @@ const POLL_MS = { least: 20, most: 400 };
 
 /** Waits for a log's files to change. While they are quiet, each poll is one `stat` and no read. */
 export class Poller {
-  /** The caller has left the loop. */
+  /** Whether the caller has left the loop. */
   isLeft = false;
   /** When the follower last had nothing to read, in epoch milliseconds. */
   watchedMs = 0;
@@ -21,7 +21,7 @@ export class Poller {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  /** Throws the signal's reason once it is aborted. */
+  /** Whether the caller still wants entries. It throws the signal's reason once that is aborted. */
   goesOn(): boolean {
     if (!this.isLeft) this.signal?.throwIfAborted();
     return !this.isLeft;
@@ -36,7 +36,8 @@ export class Poller {
       // Followers that poll at the same moments wake the process once between them.
       await sleep(Math.min(pollMs - (Date.now() % pollMs), Math.max(0, deadlineMs - performance.now())));
       await this.poll(file);
-      // A change within one tick of the file system's clock may not show, so the files are read once more after the last.
+      // Two changes within one tick of the file system's clock may look like one. So after a change, the files are read
+      // once more even if they seem unchanged.
     } while (this.goesOn() && this.unchangedCount > 1 && performance.now() < deadlineMs);
   }
 

@@ -6,10 +6,13 @@ import { LF } from '../../syntax/characters.js';
 import type { FollowedFile } from './followed-file.js';
 import { POSITION_VERSION, type StoredPosition } from './position.js';
 
-/** The text of one file among all that the parser has been given. */
+/** Where one file's text begins within all the text that the parser has been given. */
 interface FileSpan {
   file: FollowedFile;
-  /** The same line, as the parser counts and as the file does. */
+  /**
+   * `inParser` and `inFile` are the same line. The first is counted across all the files, and the second within this
+   * one.
+   */
   readonly inParser: ResumePoint;
   inFile: ResumePoint;
 }
@@ -31,7 +34,7 @@ export class PositionParser {
     this.current = { file, inParser: start, inFile: start };
   }
 
-  /** The position behind the entries that have been returned. */
+  /** The position after the entries that have been returned. */
   position(): StoredPosition {
     const { byte, offset, lineNumber, after } = this.parser.point;
     const { file, inParser, inFile } = this.spanAt(offset);
@@ -73,7 +76,10 @@ export class PositionParser {
     this.current.file = file;
   }
 
-  /** Goes on at the start of another file. Returns what cannot go on there: half a line, or a record before a gap. */
+  /**
+   * Goes on at the start of another file. Returns the entries that cannot continue there, because the old file ended in
+   * the middle of a line or lines may be missing.
+   */
   moveTo(file: FollowedFile, hasGap: boolean): KlogEntry[] {
     let entries: KlogEntry[] = [];
     if (hasGap || this.isInLine) {

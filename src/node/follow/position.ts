@@ -16,8 +16,9 @@ export interface FollowPosition {
 export const POSITION_VERSION = 1;
 
 /**
- * Users have stored this, so a member may be added only as an optional one. Any other change needs a new version and
- * its fixture, and `readPosition` must still take the old. In a gzipped file, `byte` counts the bytes that come out.
+ * The format of a position. Users have stored these, so a member may be added only if it is optional. Any other change
+ * needs a new version with a fixture of its own, and `readPosition` must still accept the old one. In a gzipped file,
+ * `byte` counts the decompressed bytes.
  */
 export interface StoredPosition extends FollowPosition, ResumePoint {
   readonly file: FileIdentity;
@@ -34,15 +35,18 @@ export interface HeadHash {
  * two files may start alike. The device's number is left out, because it changes on reboot.
  */
 export interface FileIdentity extends HeadHash {
-  /** In decimal, since it may have 64 bits. */
+  /** The inode number as decimal text, since it may have 64 bits. */
   readonly inode: string;
   readonly createdMs?: number;
-  /** If the file is gone, this and `previous` tell which rotated files came after it. */
+  /** The file's mtime. If the file is gone, this and `previous` tell which of the rotated files came after it. */
   readonly modifiedMs: number;
   readonly previous?: HeadHash | null;
   /** The SHA-256 of the last bytes that were read, from `start` up to `end`. */
   readonly tail?: { readonly hash: string; readonly start: number; readonly end: number };
-  /** The file was copied from one that was then truncated, so it lacks any lines that were written in between. */
+  /**
+   * Whether the file is a copy of one that was then truncated. If so, it lacks any lines that were written between the
+   * two steps.
+   */
   readonly isCopy?: boolean;
 }
 

@@ -7,8 +7,9 @@ import type { FileIdentity, HeadHash } from './position.js';
 export interface NextFile {
   readonly file: FollowedFile;
   /**
-   * The `'same'` content as the file before stands at the same byte. Any other file stands at its start, and comes
-   * after a `'gap'` unless it has been shown to be the `'successor'`.
+   * How the file relates to the one that was being read. `'same'` means that it has the same content, and is open at
+   * the same byte. Any other file is open at its start. It is the `'successor'` if it has been shown to follow
+   * directly, and otherwise there may be a `'gap'`.
    */
   readonly relation: 'same' | 'successor' | 'gap';
 }
@@ -17,7 +18,7 @@ export interface NextFile {
 export interface Progress {
   readonly file: FileIdentity;
   readonly byte: number;
-  /** The file is open and has been read to its end, so there is no need to open it again. */
+  /** Whether the follower has the file open and has read it to its end, so that there is no need to open it again. */
   readonly isFinished?: boolean;
   /** When the follower last saw that no newer file had bytes. */
   readonly watchedMs?: number;
@@ -26,7 +27,7 @@ export interface Progress {
 /** A writer creates its next file at once. After a longer wait, another file may have come and gone. */
 const MAX_HANDOVER_MS = 5000;
 
-/** The file at the path; `null` until it is there and has bytes. */
+/** Opens the file at the path. Returns `null` while it is missing or empty. */
 export async function openFirst(path: string): Promise<NextFile | null> {
   if ((await stat(path).catch(nullIfMissing))?.isFile() === false) {
     throw new RangeError(`${path} is no regular file, so it has no position to follow. Read it with readLogs.`);
@@ -53,16 +54,20 @@ export async function openNext(path: string, progress: Progress): Promise<NextFi
   return null;
 }
 
-/** `undefined` if a wider listing is needed. */
+/**
+ * Chooses the file to read next from a listing. Returns `null` if there is none yet, and `undefined` if a wide listing
+ * is needed to tell.
+ */
 async function choose(listing: Listing, progress: Progress, isWide: boolean): Promise<NextFile | null | undefined> {
   const { file: identity, byte, isFinished } = progress;
   const { current, rotated } = listing;
   const all = current ? [current, ...rotated] : rotated;
   const hasInode = ({ stats }: ListedFile): boolean => String(stats.ino) === identity.inode;
-  // Gzipping or copying gives the content another inode. A copy that is read before its original has been truncated
-  // goes on in the original.
+  // Gzipping or copying gives the content another inode, so any rotated file may hold it. If a copy was being read and
+  // its original has not been truncated yet, the original holds it too.
   const mayHoldSame = (each: ListedFile): boolean => each.stamp !== '' || (each === current && !!identity.isCopy);
-  // Several files match if little has been read. A copy is no older than the last write that was read.
+  // If little has been read, several files may match it, so the likeliest is tried first. A copy cannot be older than
+  // the last write that was read.
   const rank = (each: ListedFile): number =>
     each === current ? 0 : hasInode(each) ? 1 : each.stats.mtimeMs >= identity.modifiedMs ? 2 : 3;
   // The time of creation tells a truncated file from a new one that has been given the same inode.
@@ -99,7 +104,7 @@ function openAfter(found: ListedFile, listing: Listing, progress: Progress): Pro
   const { current, rotated } = listing;
   const series = oldestFirst(rotated.filter((each) => each.series === found.series));
   const later = [...series.slice(series.indexOf(found) + 1), ...(current ? [current] : [])];
-  // The names do not tell the whole story if a file that they leave out was written later.
+  // If a file that the names place earlier or elsewhere was written later, the names do not give the true order.
   const skipsNewer = rotated
     .filter((each) => !later.includes(each) && (each.series === found.series ? !each.isGzipped : each.isOwn))
     .some(({ stats }) => stats.mtimeNs > found.stats.mtimeNs);
@@ -131,8 +136,9 @@ async function listLater(rotated: readonly ListedFile[], gone: FileIdentity): Pr
 }
 
 /**
- * Skips empty files. That includes the one at the path, because a writer goes on in the old file until it is told to
- * reopen. `follows` says whether a file directly follows the one before it in the list.
+ * Opens the first of the files that is not empty. Even the file at the log's path is skipped while it is empty, because
+ * a writer goes on in the old file until it is told to reopen. `follows` says whether a file directly follows the one
+ * before it in the list.
  */
 async function openFirstWithBytes(
   files: readonly ListedFile[],
@@ -152,12 +158,15 @@ async function openFirstWithBytes(
   return null;
 }
 
-/** A neighbour of the log may be another user's file. */
+/** Returns `null` on any error, because a file beside the log may belong to another user. */
 function openIfReadable({ path, isGzipped }: ListedFile): Promise<FollowedFile | null> {
   return FollowedFile.open(path, isGzipped).catch(() => null);
 }
 
-/** A closed file that still knows its first bytes; `null` if it has none. */
+/**
+ * Reads a file's first bytes and closes it again, so that the result can only be compared. Returns `null` if it is
+ * empty or unreadable.
+ */
 async function readFirstBytes(listed: ListedFile | undefined): Promise<FollowedFile | null> {
   const file = listed && (await openIfReadable(listed));
   await file?.close();
@@ -168,7 +177,10 @@ function headHashOf({ headHash, headBytes }: FileIdentity): HeadHash {
   return { headHash, headBytes };
 }
 
-/** Chooses again if files were renamed meanwhile, since a name may then have led to the wrong one. */
+/**
+ * Chooses a file from a listing. If files were renamed meanwhile, a name may have led to the wrong one, so it chooses
+ * again.
+ */
 async function whileUnchanged<Chosen extends NextFile | null | undefined>(
   path: string,
   isWide: boolean,
