@@ -30,7 +30,7 @@ const READERS: Record<LoggerShape, (line: string) => LoggerLine | null> = {
  * console.log(run(entries.map(parseForeign), countBySeverity()).error); // 1
  * ```
  *
- * @category Parsing
+ * @category Entries
  */
 export function parseForeign(entry: KlogEntry): KlogEntry {
   return isRecord(entry) ? entry : (readForeign(entry, null) ?? entry);

@@ -215,8 +215,7 @@ export function rejectNamedEntry(value: object): void {
 export function isAtLeast(entry: RecordHeader, severity: Severity): boolean;
 /**
  * Whether an entry is a record of this severity or a worse one. Where it is true, TypeScript narrows the entry to a
- * record. Where it is false, the entry may still be a milder record. The property `'~isAtLeast'` exists only as a type,
- * and keeps TypeScript from ruling that out.
+ * record. Where it is false, the entry may still be a milder record.
  *
  * @example
  * ```ts
@@ -225,7 +224,13 @@ export function isAtLeast(entry: RecordHeader, severity: Severity): boolean;
  * }
  * ```
  */
-export function isAtLeast(entry: KlogEntry, severity: Severity): entry is KlogRecord & { readonly '~isAtLeast': true };
+export function isAtLeast(
+  entry: KlogEntry,
+  severity: Severity,
+): entry is KlogRecord & {
+  /** This property exists only as a type. It keeps TypeScript from ruling out a record where the test is false. */
+  readonly '~isAtLeast': true;
+};
 /** Whether an entry or a header has this severity or a worse one. It is false for a text entry. */
 // eslint-disable-next-line @typescript-eslint/unified-signatures -- the first match wins, so this one must come last
 export function isAtLeast(entry: KlogEntry | RecordHeader, severity: Severity): boolean;

@@ -24,13 +24,28 @@ export interface Triage {
   /** What the findings of `/apiserver` and `/cluster` saw in each log. */
   readonly findings: Findings;
   /** The logs that hold klog or a panic, by name. */
-  readonly logs: ({ name: string } & Summary)[];
+  readonly logs: ({
+    /** The log's name. */
+    name: string;
+  } & Summary)[];
   /** From the first record to the last, of any logger; `null` if none has a time. */
   readonly range: TimeRange | null;
   /** What the answer rests on, over all the input. Blank lines and the lines of a panic are in none of these. */
-  readonly coverage: { klogRecords: number; foreignRecords: number; unreadLines: number };
+  readonly coverage: {
+    /** How many records were klog. */
+    klogRecords: number;
+    /** How many lines were read as another logger's records. */
+    foreignRecords: number;
+    /** How many lines were neither. */
+    unreadLines: number;
+  };
   /** Why an input could not be read, or not all of it: once for each log and code. */
-  readonly unread: { log: string; diagnostic: Diagnostic }[];
+  readonly unread: {
+    /** The log's name. */
+    log: string;
+    /** What was wrong with it. */
+    diagnostic: Diagnostic;
+  }[];
 }
 
 /** One fault, in all the logs that show it. */
@@ -78,7 +93,17 @@ export interface Findings {
   /** Leader elections that were lost. */
   readonly lostLeases: Finding<LeaderElection>[];
   /** Webhooks that failed, and the requests that an API server answered with 429 or 5xx. */
-  readonly rejectedRequests: Finding<FailingWebhook | { count: number; statuses: Count[]; clients: Count[] }>[];
+  readonly rejectedRequests: Finding<
+    | FailingWebhook
+    | {
+        /** How many requests were rejected. */
+        count: number;
+        /** Those requests, counted by HTTP status. */
+        statuses: Count[];
+        /** Those requests, counted by client. */
+        clients: Count[];
+      }
+  >[];
   /** The times when an API server was stuck. */
   readonly stalls: Finding<Stall>[];
   /** The informers of one log that could not list or watch. */
@@ -88,7 +113,14 @@ export interface Findings {
   /** How long a client's requests waited in its own rate limiter. */
   readonly throttling: Finding<Throttling>[];
   /** The error records by cause, without the routine ones. */
-  readonly errors: Finding<{ cause: string; count: number; sample: KlogEntry | null }>[];
+  readonly errors: Finding<{
+    /** The cause that the records share. */
+    cause: string;
+    /** How many records have that cause. */
+    count: number;
+    /** One of those records, if one was kept. */
+    sample: KlogEntry | null;
+  }>[];
 }
 
 /** What one reducer saw in one log. */

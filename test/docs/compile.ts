@@ -23,15 +23,29 @@ export function compile(files, sourcesByName = {}) {
   return ts.getPreEmitDiagnostics(program).map((error) => ts.formatDiagnostic(error, host));
 }
 
-/** What a declaration file exports, in order of name and without comments, whichever file each part stands in. */
-export function publicDeclarations(path) {
+/** The symbols that a declaration file exports, in order of name, whichever file each is declared in. */
+function exportsOf(path) {
   const program = ts.createProgram([path], { ...OPTIONS, types: [] });
   const checker = program.getTypeChecker();
-  const printer = ts.createPrinter({ removeComments: true });
   return checker
     .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .flatMap((exported) => checker.getAliasedSymbol(exported).declarations)
+    .map((exported) => checker.getAliasedSymbol(exported));
+}
+
+/** The names of the exported functions that have no `@example` with a block of TypeScript on any of their overloads. */
+export function functionsWithoutExample(path) {
+  const hasExample = (node) => /@example\s+\* ```ts\n/.test(node.getFullText());
+  return exportsOf(path)
+    .filter(({ flags, declarations }) => flags & ts.SymbolFlags.Value && !declarations.some(hasExample))
+    .map(({ name }) => name);
+}
+
+/** What a declaration file exports, without comments. */
+export function publicDeclarations(path) {
+  const printer = ts.createPrinter({ removeComments: true });
+  return exportsOf(path)
+    .flatMap(({ declarations }) => declarations)
     .map((node) => `${printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile())}\n`)
     .join('');
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compile, publicDeclarations } from './compile.js';
+import { compile, functionsWithoutExample, publicDeclarations } from './compile.js';
 import { runExamples, runModule } from './examples.js';
 import { brokenLinksOf } from './links.js';
 
@@ -60,6 +60,10 @@ test('each example in a comment runs, and prints what the comments after its con
     expect.soft(error, name).toBeNull();
     expect.soft(printed.map(oneLine), name).toEqual(expect.arrayContaining(promised));
   });
+});
+
+test.each(['index', ...SUBPATHS])('every function of %s has an example', (name) => {
+  expect(functionsWithoutExample(`dist/${name}.d.ts`)).toEqual([]);
 });
 
 test.each(PAGES)('%s has no broken link', (path) => expect(brokenLinksOf(path)).toEqual([]));

@@ -16,7 +16,12 @@ export interface WebStreamLike<Item = Chunk> {
   /** Locks the stream, and returns its reader. */
   getReader(): {
     /** Reads the next chunk. */
-    read(): Promise<{ done: boolean; value?: Item | undefined }>;
+    read(): Promise<{
+      /** Whether the stream has ended. */
+      done: boolean;
+      /** The chunk, unless the stream has ended. */
+      value?: Item | undefined;
+    }>;
     /** Cancels the stream. It is called when the loop is left early. */
     cancel(): Promise<void>;
     /** Unlocks the stream. It is called when reading is over. */
