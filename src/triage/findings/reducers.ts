@@ -58,7 +58,11 @@ function anyWording(): RegExp {
   ]);
 }
 
-/** Most records interest none of the reducers, and one pattern says so sooner than they do. */
+/**
+ * Most records interest none of the reducers, and one pattern says so sooner than they do. The flags are left out too:
+ * a start logs hundreds, which `startups` would keep, and its version line is enough to show it.
+ */
 export function mayHoldFinding({ severity, trace, message }: KlogRecord): boolean {
-  return trace !== null || WORDINGS.test(message) || (severity !== 'info' && message.includes(WATCH.printfStart));
+  if (trace !== null || (severity !== 'info' && message.includes(WATCH.printfStart))) return true;
+  return WORDINGS.test(message) && !message.startsWith('FLAG: ');
 }

@@ -9,7 +9,7 @@ export interface FindingsState {
   readonly earlier: readonly WeighedFinding[];
   /** `null` until a record may hold a finding: most logs have none. */
   readonly reducers: ReducerState | null;
-  /** How many pods, stalls and starts the reducers hold; `null` if they have changed since these were counted. */
+  /** How many pods, stalls, starts and caches the reducers hold; `null` if they have changed since these were counted. */
   readonly rows: number | null;
 }
 
@@ -41,7 +41,7 @@ export function finishFindings({ earlier, reducers }: FindingsState): WeighedFin
 export function countRows({ reducers, rows }: FindingsState): number {
   if (rows !== null || reducers === null) return rows ?? 0;
   const { pods, stalls, startups } = FOLD.finish(reducers);
-  return pods.length + stalls.episodes.length + startups.length;
+  return startups.reduce((sum, { caches }) => sum + 1 + caches.length, pods.length + stalls.episodes.length);
 }
 
 export function restartFindings(state: FindingsState): FindingsState {

@@ -9,7 +9,7 @@ export const MAX_EPISODES = 4000;
 /** Once there are too many, the failures that lasted longest stay, and so do some that may have only just begun. */
 const KEPT_LONGEST = 2000;
 const KEPT_LATEST = 500;
-export const MAX_ROWS = 4000;
+export const MAX_ROWS = 2500;
 
 /** Counts what the logs hold, and makes them smaller if it is too much. */
 export function shrink(all: readonly NamedLog[]): Totals & { logs: NamedLog[] } {

@@ -73,7 +73,7 @@ export function emptyLog(): LogState {
 export interface Totals {
   /** The episodes of failures, of which each holds an entry. */
   episodes: number;
-  /** The pods, stalls and starts that the findings hold. */
+  /** The pods, stalls, starts and caches that the findings hold. */
   rows: number;
 }
 
