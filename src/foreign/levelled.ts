@@ -9,7 +9,7 @@ type Body = Pick<LoggerLine, 'message' | 'fields'> & {
   readonly logger?: string | undefined;
 };
 
-/** An opening is looked for in this much of a line, so that no pattern runs over a huge one. */
+/** The time and the level are looked for in this much of a line, so that no pattern runs over a huge one. */
 const MAX_OPENING_LENGTH = 400;
 
 /** What stands before the message, and how the rest is read. The first that fits wins. */

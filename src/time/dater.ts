@@ -16,7 +16,8 @@ export interface TimeSettings {
 }
 
 /**
- * Gives the records of one log their year and zone, in order. Each is dated from its own writer's evidence up to it.
+ * Gives each record of a log its year and zone, in order. It uses the options, and the dates seen so far from the same
+ * writer, such as one container. A writer that has shown no date takes its first year from the latest dated record.
  */
 export class Dater {
   /** The log's first evidence of a year, from any writer. */

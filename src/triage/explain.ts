@@ -12,7 +12,7 @@ export interface Explained {
   readonly cause: Judged | null;
 }
 
-/** An effect shows within this time of its cause. A request that hangs is logged this much later than it began. */
+/** An effect shows within this time of its cause. It is also how late a request that hangs may be logged. */
 const DELAY_MS = 60_000;
 /** Finding causes takes quadratic time, and nobody reads further. */
 const MAX_EXPLAINED = 200;
@@ -182,7 +182,10 @@ function isLogOfPod({ log }: Evidence, effect: Judged): boolean {
   return podsOf(effect).map(nameOf).some(isItsPod);
 }
 
-/** A server that listens on every interface is known by its port alone. A host that is up refuses on a dead one's. */
+/**
+ * A server that listens on every interface is known by its port alone. Then only a refusal counts, because that is what
+ * a host answers when the process behind a port has died.
+ */
 function serves({ addresses }: Program, { lead }: Judged): boolean {
   const { subject, reason } = lead.traits;
   return addresses.some((address) => {

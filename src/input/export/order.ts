@@ -26,7 +26,7 @@ interface Timed<Line extends Item = Item> {
   readonly isLaterLine: boolean;
   /** Whether it ends in a character, such as a colon, after which a record usually goes on in another line. */
   readonly announcesMore: boolean;
-  /** Whether its text holds a collector's row, as in Fluentd's files, where one follows a time and a tag. */
+  /** Whether the line holds a collector's JSON row. Fluentd, for example, writes a time, a tag and then such a row. */
   readonly isRow: boolean;
   /** Its index once sorted by time. */
   place: number;

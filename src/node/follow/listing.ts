@@ -67,7 +67,10 @@ export async function listRotation(path: string, isWide: boolean): Promise<Listi
   return { current, rotated };
 }
 
-/** Sorts rotated files by their names. Their mtimes cannot be used, since gzipping may change them. */
+/**
+ * Sorts rotated files by the counter or the date in their names. Gzipping may change mtimes, so those only decide
+ * whether a higher counter means a newer file.
+ */
 export function oldestFirst(files: readonly ListedFile[]): ListedFile[] {
   const sign = countsUpwards(files) ? 1 : -1;
   const rank = (file: ListedFile): number => sign * (counterOf(file) ?? sign * 1e6);

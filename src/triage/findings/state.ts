@@ -1,4 +1,4 @@
-// The findings of one log, in a form that can be made smaller.
+// The findings of one log. Their reducers can be finished early and started again, to free memory.
 import type { KlogRecord, ReducerState } from '../../index.js';
 import { toFold } from '../../reducers/core/reducer.js';
 import { describeFindings, worstFindings, type WeighedFinding } from './describe.js';

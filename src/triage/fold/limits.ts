@@ -48,7 +48,7 @@ function chooseTallies(logs: readonly NamedLog[]): { dropped: Set<Tally>; episod
   return { dropped, episodes: longest + latest };
 }
 
-/** What can establish a problem weighs more than all that cannot. */
+/** A tally weighs as much as its longest episode has slots. One that could never establish a problem stays light. */
 function weigh(tally: Tally, { lastTime }: LogState): { tally: Tally; weight: number; ageMs: number } {
   const { traits, episodes, count } = tally;
   const slots = Math.max(...episodes.map((episode) => episode.slots));

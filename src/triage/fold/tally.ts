@@ -28,9 +28,9 @@ export interface Episode {
 }
 
 export const SLOT_MS = 10_000;
-/** Back-offs reach five minutes. */
+/** A longer pause ends an episode. The kubelet waits up to five minutes between retries. */
 export const MAX_GAP_MS = 330_000;
-/** The lines of one start or stop lie close together, and a crash loop starts again sooner than a back-off ends. */
+/** Starts and stops have a shorter limit, so that each start of a crash loop is an episode of its own. */
 const MAX_TRANSITION_GAP_MS = 20_000;
 export const MAX_EPISODES_OF_TALLY = 20;
 

@@ -72,7 +72,7 @@ export function toCandidate(key: string, allSightings: readonly Sighting[]): Can
   };
 }
 
-/** A program that did not come back, or that died again and again. */
+/** Whether the death establishes a problem: the program did not come back, or it died again and again. */
 export function isGraveDeath({ traits, episode, isOngoing, isStray }: Spell): boolean {
   return traits.role === 'death' && !isStray && (isOngoing || episode.count > 1);
 }

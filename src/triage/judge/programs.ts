@@ -81,7 +81,7 @@ function inSequence(logs: readonly TimedLog[]): TimedLog[][] {
   return sequences;
 }
 
-/** A file with no time holds no more than the end of a panic, or a process that died before its first record. */
+/** Whether a file can go on where another ended. One with no times, such as a bare panic, can follow any. */
 function follows({ range }: TimedLog, before: TimedLog | undefined): boolean {
   if (range === null || !before?.range) return true;
   const overlapMs = gapMs(range.start, before.range.end);

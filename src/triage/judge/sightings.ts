@@ -24,11 +24,11 @@ export interface Spell extends Span {
   readonly isOngoing: boolean;
 }
 
-/** Starting and stopping take less. */
+/** A program starts or stops within this time. */
 export const TRANSITION_MS = 60_000;
 /** After a reboot, it takes minutes until everything that a program needs is there. */
 const SETTLING_MS = 300_000;
-/** A program may log a little after the first error of its stop, or after its death. */
+/** Two times that are this close count as the same moment. */
 export const SLACK_MS = 5000;
 
 export function sightingsIn(program: Program): Sighting[] {

@@ -46,7 +46,7 @@ export interface Reading extends CrashInput {
 const MIN_SLOW_ETCD_MS = 1000;
 /** A message that only mentions a failure further on is about something else, such as a status that it dumps. */
 const HINT_LENGTH = 160;
-/** These refuse something for good, or quote words that are not the program's own. */
+/** These kinds are faults whatever else the record says, and often quote another program's words. */
 const NEVER_HARMLESS = ['pod', 'rejected', 'quota', 'exhausted'];
 const NO_TIME: Timestamp = /* @__PURE__ */ undated({ month: 1, day: 1, hour: 0, minute: 0, second: 0, microsecond: 0 });
 

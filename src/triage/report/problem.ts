@@ -43,7 +43,7 @@ export function toProblem({ candidate, cause }: Explained): Problem {
   };
 }
 
-/** What failed says more than how, except for a certificate. */
+/** A failure of etcd or of a webhook gets the advice for that, whatever its kind. Certificates and pods keep their own. */
 function adviceOn({ lead: { traits }, isAboutEtcd, affected }: Judged): string | null {
   const isWebhook = affected[0]?.key.startsWith('webhook ') === true;
   const target =

@@ -14,7 +14,7 @@ import { WRAPPING } from '../observe/wording.js';
 import { firstFew, keysOf, printable, shortenAround } from '../text.js';
 
 const MAX_TITLE_LENGTH = 200;
-/** These leave room for the cause. */
+/** The parts of a title are cut to these lengths, so that there is room for the cause. */
 const MAX_NAME_LENGTH = 90;
 const MAX_WHO_LENGTH = 56;
 const MAX_REMARKS_LENGTH = 70;

@@ -1,4 +1,4 @@
-// The formats of Go's and the API's error types. They are no log messages, so they hold for any program.
+// Patterns for the text of errors from Go and the Kubernetes API, which is the same whichever program logs it.
 import { causeAsWritten } from '../../../reducers/summaries/error-cause.js';
 import { firstLine } from '../../../support/strings.js';
 
@@ -45,7 +45,7 @@ const ERROR_TYPES = [
     'lookup ',
     /\blookup (?<subject>[\w.-]{1,253})(?: on \S{1,60})?: (?:(?:dial|read|write) (?:udp|tcp) \S{1,150} (?:\w{1,9}: )?(?<cause>[a-z][a-z/ ]{1,60})|(?:getaddrinfow?: )?(?<answer>no such host|server misbehaving|i\/o timeout|Temporary failure in name resolution|Try again|no answer from DNS server|lame referral|cannot unmarshal DNS message|device or resource busy))/,
   ],
-  // The address that the aggregator cannot reach is that API's own.
+  // This stands above `dial`, because the API's name says more than the address behind it.
   [
     'api-unavailable',
     'with',
@@ -129,7 +129,7 @@ export function findTypedError(text: string): TypedError | null {
   return null;
 }
 
-/** A chain that is read from its middle may run into the end of a string around it. */
+/** If the error stands inside a quoted string, this cuts off that string's closing quote and what follows it. */
 function withoutOuterQuote(chain: string): string {
   const line = firstLine(chain);
   return line.split('"').length % 2 === 0 ? line.slice(0, line.lastIndexOf('"')) : line;

@@ -7,10 +7,10 @@ import { CRASH, UNHANDLED_ERROR } from '../wording.js';
 
 /** Real chains are quoted two or three deep. */
 const MAX_QUOTE_DEPTH = 8;
-/** A field with this many words is a sentence, and no name. */
+/** A value of four or more words is taken for a sentence rather than a name. */
 const SENTENCE = /^(?:\S{1,200} ){3}\S/;
 
-/** The text of the error field, unless that says that there was none. */
+/** The text of the error field, or `null` if it is missing or `<nil>`. */
 export function errorOf(entry: KlogEntry): string | null {
   const error = errorField(entry);
   return error === null || NO_ERROR.test(error) ? null : error;

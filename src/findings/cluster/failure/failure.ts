@@ -33,9 +33,9 @@ export interface Failure {
     | 'pod'
     | 'other'
     | (string & {});
-  /** Never masked: the address, host name, API group, user, quota, missing object, pod, policy, path or node. */
+  /** What failed, as it was written: the address, host name, API group, user, quota, missing object, pod, policy, path or node. */
   readonly subject: string | null;
-  /** Such as `connection refused` or `CrashLoopBackOff`, masked as `errorCause` does, so that repeats are equal. */
+  /** Why it failed, such as `connection refused`. It is masked as `errorCause` does, so that repeats are equal. */
   readonly reason: string;
   /**
    * What suffered from it, if the record says: `pod ns/name`, `webhook name`, `lease ns/name`, or the kind and name of
@@ -77,7 +77,7 @@ export function readFailure(record: KlogRecord): FailureReading | null {
   if (node !== null || (pod === null && !statesFailure(record))) return node;
 
   const text = failureText(record);
-  // The address that a probe cannot reach is the pod's own.
+  // A probe that cannot connect is the pod's failure, and not that of an address.
   if (pod?.reason === 'ProbeFailed') return podFailure(pod, text);
   const found = readText(text);
   const isNoFailure = record.severity !== 'fatal' && isRoutine(found);
@@ -88,7 +88,7 @@ export function readFailure(record: KlogRecord): FailureReading | null {
   return isPodsOwn ? podFailure(pod, text) : { ...found, affected: `pod ${pod.pod}` };
 }
 
-/** A routine error that is joined with one of a known type does not make that one routine. */
+/** Only the cause counts where the error has a known type, so `[no space left, context canceled]` is not routine. */
 export function isRoutine({ kind, text, cause }: FailureReading): boolean {
   return FAILURE.routine.test(kind === 'other' ? text : cause);
 }
@@ -101,7 +101,7 @@ export function readText(quoted: string): FailureReading {
     subject: null,
     cause: openQuotes(causeAsWritten(quoted) ?? firstLine(quoted)),
   };
-  // The resource is the point of a refusal, and there are few of them.
+  // A refusal's resource, as in `cannot list pods`, stays unmasked: it matters, and there are few resources.
   const reason =
     kind === 'forbidden' ? cause.replace(' resource ', ' ').replaceAll('"', '') : maskWords(cause, 'cause');
   return { kind, subject, reason, affected: null, text, cause };
