@@ -1,7 +1,7 @@
 // Compiled, never run: nested combinators must infer their types without help.
 import * as k from 'klog-parser';
 import { slowRequest, stalls, type Stall } from 'klog-parser/apiserver';
-import { readLogs } from 'klog-parser/node';
+import { readBlobs } from 'klog-parser';
 import { expectTypeOf } from 'vitest';
 
 const nested = k.combine({
@@ -101,7 +101,7 @@ expectTypeOf(k.mergeByTime({ api: k.parseKlog('').filter(k.isRecord) })).toEqual
   AsyncIterableIterator<k.NamedEntry<'api', k.KlogRecord>>
 >();
 expectTypeOf<k.NamedEntry<'api', k.KlogRecord> | k.FileEntry>().toExtend<k.NamedEntry>();
-expectTypeOf(readLogs('.')).toEqualTypeOf<AsyncIterableIterator<k.FileEntry>>();
+expectTypeOf(readBlobs([])).toEqualTypeOf<AsyncIterableIterator<k.FileEntry>>();
 
 // @ts-expect-error A reducer of entries cannot take strings.
 k.run(['text'], k.summary());
