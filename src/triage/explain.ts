@@ -92,9 +92,13 @@ export function explain(ranked: readonly Judged[], others: readonly Judged[]): E
   const lineOf = (one: Judged | undefined): Judged[] => (one === undefined ? [] : [...lineOf(causeOf.get(one)), one]);
   const findCause = (effect: Judged, among: readonly Judged[]): Judged | undefined => {
     const possible = among.filter((cause) => !lineOf(cause).includes(effect));
-    const [cause] = LINKS.flatMap((link) => possible.find((one) => link(one, effect)) ?? []);
-    if (cause !== undefined) causeOf.set(effect, cause);
-    return cause;
+    for (const link of LINKS) {
+      const cause = possible.find((one) => link(one, effect));
+      if (cause === undefined) continue;
+      causeOf.set(effect, cause);
+      return cause;
+    }
+    return undefined;
   };
   // A cause that is added to the set is looked at in its turn.
   const members = new Set(best);

@@ -15,3 +15,8 @@ export function toObjectRef(kind: string | null, reference: string): ObjectRef {
   const slash = reference.indexOf('/');
   return { kind, namespace: slash < 0 ? null : nonEmpty(reference.slice(0, slash)), name: reference.slice(slash + 1) };
 }
+
+/** Names an object as `Failure.affected` does, such as `job shop/cart`. */
+export function describeObject({ kind, namespace, name }: ObjectRef): string {
+  return `${kind?.toLowerCase() ?? 'object'} ${namespace === null ? '' : `${namespace}/`}${name}`;
+}

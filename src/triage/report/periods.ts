@@ -1,4 +1,4 @@
-import { pad } from '../../format/time.js';
+import { formatClock, formatTimeOfDay } from '../../format/time.js';
 import type { TimeRange, Timestamp } from '../../index.js';
 import { gapMs } from '../time.js';
 
@@ -14,12 +14,12 @@ export function period(range: TimeRange | null, span: TimeRange | null): string 
   return clockOf(start) === clockOf(end) ? from : `${from} to ${clockOf(end)}`;
 }
 
-function dayOf({ month, day }: Timestamp): string {
-  return `${pad(month)}-${pad(day)}`;
+function dayOf(time: Timestamp): string {
+  return formatClock(time).slice(0, 'mm-dd'.length);
 }
 
-function clockOf({ hour, minute, second }: Timestamp): string {
-  return `${pad(hour)}:${pad(minute)}:${pad(second)}`;
+function clockOf(time: Timestamp): string {
+  return formatTimeOfDay(time).slice(0, 'hh:mm:ss'.length);
 }
 
 /** Blocks that show when something was logged, over the span of all the logs. */

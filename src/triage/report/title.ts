@@ -1,4 +1,5 @@
 import { peerIn } from '../../findings/cluster/failure/error-types.js';
+import { describeObject } from '../../findings/cluster/object-ref.js';
 import { POD_PRINTF } from '../../findings/cluster/wording.js';
 import { objectRefs, podProblem } from '../../findings/cluster/index.js';
 import { readText } from '../../findings/cluster/failure/failure.js';
@@ -64,8 +65,7 @@ function remarksOn(candidate: Judged, said: string, seen: Observation | undefine
 
 function objectOf(entry: KlogEntry): string | null {
   const [object] = objectRefs(entry);
-  if (object === undefined) return null;
-  return `${object.kind?.toLowerCase() ?? 'object'} ${object.namespace === null ? '' : `${object.namespace}/`}${object.name}`;
+  return object === undefined ? null : describeObject(object);
 }
 
 function name(text: string, maxLength: number): string {

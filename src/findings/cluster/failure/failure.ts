@@ -6,6 +6,7 @@ import { referenceField } from '../../shared/reference-field.js';
 import { nonEmptyField } from '../../shared/text.js';
 import { clusterEvent, type ClusterEvent } from '../cluster-event.js';
 import { leaseLine } from '../lease-line.js';
+import { describeObject } from '../object-ref.js';
 import { podProblem, type PodProblem } from '../pod-problems.js';
 import { FAILURE, NODE, POD } from '../wording.js';
 import { findTypedError } from './error-types.js';
@@ -153,8 +154,7 @@ function affectedBy(record: KlogRecord, text: string): string | null {
   const pod = referenceField(record, POD.field);
   if (pod !== null) return `pod ${pod}`;
   const { kind, namespace, name } = warningEvent(record)?.object ?? reconciledBy(record);
-  if (kind === null || name === null) return null;
-  return `${kind.toLowerCase()} ${namespace === null ? '' : `${namespace}/`}${name}`;
+  return kind === null || name === null ? null : describeObject({ kind, namespace, name });
 }
 
 /** controller-runtime names the object in three fields. */
